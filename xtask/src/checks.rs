@@ -80,18 +80,30 @@ pub fn test(corpus: Option<&Path>, verifier: Option<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-pub fn lint() -> Result<()> {
+pub fn lint(while_building: bool) -> Result<()> {
     let mut clippy_parse_bench = parse_bench("clippy")?;
     clippy_parse_bench.args(["--", "-D", "warnings"]);
-    let rust = [
-        cargo("fmt --all --check"),
-        cargo("fmt --check --manifest-path xtask/parse-bench/Cargo.toml"),
-        cargo("clippy --workspace --all-targets --features xtask/bench -- -D warnings"),
-        // `--all-targets` leaves out the tests that do not run by default.
-        cargo("clippy --workspace --test corpus --features xtask/bench -- -D warnings"),
-        clippy_parse_bench,
-    ];
+    let formats = [cargo("fmt --all --check"), cargo("fmt --check --manifest-path xtask/parse-bench/Cargo.toml")];
+    // The corpus tests do not run by default, so they have to be named.
+    let clippy = if while_building {
+        ensure_clippy_compiles()?;
+        [cargo("test --workspace --no-run"), cargo("test --workspace --no-run --test corpus")]
+    } else {
+        [
+            cargo("clippy --workspace --all-targets --features xtask/bench -- -D warnings"),
+            cargo("clippy --workspace --test corpus --features xtask/bench -- -D warnings"),
+        ]
+    };
+    let rust = formats.into_iter().chain(clippy).chain([clippy_parse_bench]);
     together(vec![lane(rust), Box::new(|| lane(lints_of_other_languages()?)())])
+}
+
+/// The caller sets these, because `cargo xtask` and the tests would build everything again if they differed.
+fn ensure_clippy_compiles() -> Result<()> {
+    for (name, value) in [("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"), ("CLIPPY_ARGS", "-Dwarnings")] {
+        ensure!(std::env::var(name).is_ok_and(|set| set == value), "--while-building needs {name}={value}");
+    }
+    Ok(())
 }
 
 fn lints_of_other_languages() -> Result<Vec<Command>> {

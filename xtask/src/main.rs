@@ -32,7 +32,11 @@ enum Task {
         verifier: Option<PathBuf>,
     },
     /// Check formatting, lints and types, in every language that is used here
-    Lint,
+    Lint {
+        /// Let clippy compile the tests, which saves a pass over the workspace. See .ci/run
+        #[arg(long)]
+        while_building: bool,
+    },
     /// Run clippy for Windows, from Linux
     LintWindows,
     /// Pack the binary, shell completions and the manual in target/dist, and try the archive
@@ -63,7 +67,7 @@ fn existing(typed: &str) -> io::Result<PathBuf> {
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test { corpus, verifier } => checks::test(corpus.as_deref(), verifier),
-        Task::Lint => checks::lint(),
+        Task::Lint { while_building } => checks::lint(while_building),
         Task::LintWindows => windows::lint(),
         Task::Dist { binary } => dist::build(binary),
         Task::Docs => checks::docs(),

@@ -22,7 +22,8 @@ pub fn lint() -> Result<()> {
     let renamed = sysroot.join("llvm-ar");
     std::fs::copy(archiver.trim(), &renamed)?;
     let flags = serde_json::json!(["--sysroot", sysroot]);
-    let mut clippy = cargo(&format!("clippy --workspace --all-targets --target {TARGET} --config"));
+    let mut clippy =
+        cargo(&format!("clippy --workspace --all-targets --features xtask/bench --target {TARGET} --config"));
     clippy.arg(format!("target.{TARGET}.rustflags={flags}")).args(["--", "-D", "warnings"]);
     // Build scripts insist on compiling their C. Nothing is linked, so any compiler for Windows will do.
     clippy.env(format!("AR_{TARGET}"), renamed).envs([
