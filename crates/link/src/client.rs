@@ -103,9 +103,21 @@ impl Client {
         Ok((Delivery::Lost(Trouble::TimedOut), Vec::new()))
     }
 
-    fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<Option<T>> {
+    /// `None` if no link process runs, or it does not answer.
+    pub fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<Option<T>> {
+        self.ask_slowly(request, Duration::ZERO)
+    }
+
+    /// Takes back a connection on which no reply is due.
+    pub fn keep(&self, link: Framed) {
+        if link.wait_at_most(Some(SLICE)).is_ok() {
+            lock(&self.idle).push(link);
+        }
+    }
+
+    pub fn ask_slowly<T: DeserializeOwned>(&self, request: &Request, wait: Duration) -> Result<Option<T>> {
         let Some(mut link) = self.connection(true)? else { return Ok(None) };
-        let answer = exchange(&mut link, request);
+        let answer = exchange(&mut link, request, wait);
         if answer.is_some() {
             lock(&self.idle).push(link);
         }
@@ -113,7 +125,7 @@ impl Client {
     }
 
     /// Checking a kept connection costs system calls, which a request that can be sent again does without.
-    fn connection(&self, checked: bool) -> Result<Option<Framed>> {
+    pub fn connection(&self, checked: bool) -> Result<Option<Framed>> {
         while let Some(mut link) = { lock(&self.idle).pop() } {
             if !checked || link.is_quiet() {
                 return Ok(Some(link));
@@ -136,7 +148,7 @@ impl Client {
         let address = self.place.is_taken().then(|| self.place.address())??;
         let mut link = Framed::connect(address.port, MAX_MESSAGE).ok()?;
         link.wait_at_most(Some(SLICE)).ok()?;
-        let welcome = exchange(&mut link, &Hello { version: VERSION, token: address.token, stop })?;
+        let welcome = exchange(&mut link, &Hello { version: VERSION, token: address.token, stop }, Duration::ZERO)?;
         Some((link, welcome))
     }
 
@@ -171,10 +183,10 @@ impl Client {
     }
 }
 
-fn exchange<T: DeserializeOwned>(link: &mut Framed, request: &impl serde::Serialize) -> Option<T> {
+fn exchange<T: DeserializeOwned>(link: &mut Framed, request: &impl serde::Serialize, wait: Duration) -> Option<T> {
     link.tell(request, b"").ok()?;
     let sent = Instant::now();
-    while sent.elapsed() < ANSWER_LIMIT {
+    while sent.elapsed() < ANSWER_LIMIT + wait {
         if let Some((answer, _)) = link.hear().ok()? {
             return Some(answer);
         }

@@ -10,6 +10,7 @@ use scenewright_files::Result;
 
 use crate::choice::{self, Choice};
 use crate::client::Client;
+use crate::package::Peers;
 use crate::project::{self, Hold};
 use crate::protocol::Report;
 use crate::status::{self, Listed, Reading};
@@ -83,6 +84,11 @@ impl Editors {
         let editor = self.editor(info);
         *lock(&self.shared.active) = Some((chosen, editor.clone()));
         Ok(editor)
+    }
+
+    /// Those who run Scenewright's own package, over the same connections.
+    pub fn peers(&self) -> Peers {
+        Peers::sharing(Arc::clone(&self.shared.client))
     }
 
     /// How many writes have reached an editor, or may have.

@@ -1,14 +1,14 @@
 //! Messages on a socket, each an 8-byte big-endian length and that many bytes.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Ipv4Addr, TcpStream};
+use std::net::{Ipv4Addr, Shutdown, TcpStream};
 use std::time::Duration;
 
 /// The editor's limit, each way.
 pub const MAX_FRAME: usize = 64 << 20;
 const HEADER: usize = 8;
 /// On loopback a connection is made at once or not at all, but Windows takes 2 seconds to say so.
-const CONNECT_LIMIT: Duration = Duration::from_millis(300);
+pub const CONNECT_LIMIT: Duration = Duration::from_millis(300);
 pub const WRITE_LIMIT: Duration = Duration::from_secs(10);
 
 pub struct Framed {
@@ -27,6 +27,15 @@ impl Framed {
         stream.set_nodelay(true)?;
         stream.set_write_timeout(Some(WRITE_LIMIT))?;
         Ok(Self { stream, received: Vec::new(), max_frame })
+    }
+
+    /// Another handle of the same connection, only for sending.
+    pub fn try_clone(&self) -> io::Result<Self> {
+        Ok(Self { stream: self.stream.try_clone()?, received: Vec::new(), max_frame: 0 })
+    }
+
+    pub fn hang_up(&self) {
+        let _ = self.stream.shutdown(Shutdown::Both);
     }
 
     /// How long [`Self::receive`] waits.

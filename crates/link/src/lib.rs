@@ -11,6 +11,7 @@ mod frame;
 mod info;
 mod launch;
 mod missing;
+pub mod package;
 mod place;
 pub mod process;
 mod project;

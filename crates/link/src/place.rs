@@ -77,6 +77,18 @@ pub fn release(lock: File) {
     let _ = lock.unlock();
 }
 
+pub fn secret() -> io::Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(io::Error::other)?;
+    Ok(format!("{:032x}", u128::from_be_bytes(bytes)))
+}
+
+/// It takes as long wherever the two differ.
+pub fn is_secret(given: &str, secret: &str) -> bool {
+    let difference = given.bytes().zip(secret.bytes()).fold(0, |sum, (given, ours)| sum | (given ^ ours));
+    given.len() == secret.len() && difference == 0
+}
+
 /// Replaces the file in one step, with one that only its owner can read.
 pub fn write_private(path: &Path, value: &impl Serialize) -> io::Result<()> {
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;

@@ -4,8 +4,11 @@ mod admission;
 mod clients;
 mod door;
 mod hub;
+mod joining;
 mod line;
+mod lobby;
 mod queue;
+mod relay;
 mod session;
 mod socket;
 mod tcp;
@@ -23,8 +26,9 @@ use scenewright_files::{Error, Result};
 use self::door::Door;
 use self::hub::Hub;
 use self::line::Line;
+use self::lobby::Lobby;
 use crate::client::Client;
-use crate::place::{Address, Place, release};
+use crate::place::{Address, Place, release, secret};
 pub use crate::protocol::Report;
 use crate::settings::Clock;
 use crate::{Settings, lock, protocol};
@@ -65,6 +69,7 @@ struct Link {
     clock: Clock,
     token: String,
     hub: Arc<Hub>,
+    lobby: Arc<Lobby>,
     /// By the editor's hash.
     lines: Mutex<HashMap<String, Arc<Line>>>,
     clients: Mutex<Clients>,
@@ -83,12 +88,11 @@ pub(crate) fn serve(settings: &Settings) -> io::Result<()> {
     let earlier_hub_port = place.address().map(|address| address.hub_port);
     place.withdraw();
 
-    let mut token = [0; 16];
-    getrandom::fill(&mut token).map_err(io::Error::other)?;
     let (stop, stopped) = mpsc::channel();
     let link = Arc::new(Link {
         clock: settings.clock(),
-        token: format!("{:032x}", u128::from_be_bytes(token)),
+        token: secret()?,
+        lobby: Lobby::open(settings)?,
         hub: Hub::open(settings.hub_port, earlier_hub_port, settings.clock()),
         lines: Mutex::default(),
         clients: Mutex::new(Clients { count: 0, last_left: Instant::now(), is_leaving: false }),
@@ -96,6 +100,7 @@ pub(crate) fn serve(settings: &Settings) -> io::Result<()> {
     });
     let served = link.stay(&place, &stopped);
     link.hub.close();
+    link.lobby.close();
     lock(&link.lines).clear();
     release(election);
     served
@@ -131,16 +136,18 @@ impl Link {
                 return Ok(());
             }
             self.hub.listen();
+            self.lobby.follow_devices();
             lock(&self.lines).values().for_each(|line| line.watch());
         }
+        self.lobby.withdraw();
         place.withdraw();
         Ok(())
     }
 
     fn leaves_idle(&self) -> bool {
-        let has_editors = !self.hub.editors().is_empty();
+        let is_dialled = !self.hub.editors().is_empty() || self.lobby.has_peers();
         let mut clients = lock(&self.clients);
-        if has_editors {
+        if is_dialled {
             clients.last_left = Instant::now();
         }
         clients.is_leaving |= clients.count == 0 && clients.last_left.elapsed() > self.clock.limit(IDLE_LIMIT);

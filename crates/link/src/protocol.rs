@@ -13,7 +13,8 @@ use crate::frame::{Framed, MAX_FRAME};
 use crate::trouble::Trouble;
 use crate::{EditorInfo, Transport};
 
-/// Raise it with any change below. [`Hello`] and [`Welcome`] never change, so any two releases can tell.
+/// Raise it with any change below but a new request, at which an older link process hangs up.
+/// [`Hello`] and [`Welcome`] never change, so any two releases can tell.
 pub const VERSION: u32 = 1;
 pub const MAX_MESSAGE: usize = MAX_FRAME + (1 << 20);
 
@@ -41,6 +42,43 @@ pub enum Request {
     IsAway(Target),
     /// The body is the command's parameters. Answered with a [`Delivery`].
     Send(Order),
+    Package(Ask),
+}
+
+/// About those who run Scenewright's own package.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ask {
+    /// Answered with a roster.
+    Roster,
+    /// Answered with a list of events.
+    Events {
+        peer: String,
+        after: u64,
+        wait: Duration,
+    },
+    /// The body is the request without its id. Answered with [`Relayed`], while the client may go on asking.
+    Send {
+        peer: String,
+        tag: u64,
+    },
+    Cancel {
+        tag: u64,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relayed {
+    /// The body is the peer's line.
+    Reply {
+        tag: u64,
+        more: bool,
+    },
+    NotSent {
+        tag: u64,
+    },
+    Lost,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -5,9 +5,11 @@ use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use super::line::Errand;
+use super::relay::Asker;
 use super::{Link, wire};
 use crate::frame::Framed;
 use crate::lock;
+use crate::place::is_secret;
 use crate::protocol::{Hello, MAX_MESSAGE, Report, Request, VERSION, Welcome};
 
 const HELLO_LIMIT: Duration = Duration::from_secs(5);
@@ -30,11 +32,13 @@ pub fn serve(link: &Link, stream: TcpStream) -> io::Result<()> {
     let Some(_counted) = welcome(link, &mut client)? else { return Ok(()) };
     client.max_frame = MAX_MESSAGE;
     client.wait_at_most(None)?;
+    let mut asker = Asker::default();
     loop {
         match client.hear()? {
             None => {}
             Some((Request::Report, _)) => client.tell(&report(link), b"")?,
             Some((Request::IsAway(target), _)) => client.tell(&wire::is_away(&target, &link.hub), b"")?,
+            Some((Request::Package(ask), body)) => asker.serve(&link.lobby, &mut client, ask, &body)?,
             Some((Request::Send(order), params)) => {
                 let errand = Errand::new(&order, &params, &mut client, &link.hub, link.clock);
                 let (delivery, message) = link.line(&order.target.hash).carry(errand);
@@ -47,8 +51,7 @@ pub fn serve(link: &Link, stream: TcpStream) -> io::Result<()> {
 fn welcome<'a>(link: &'a Link, client: &mut Framed) -> io::Result<Option<Counted<'a>>> {
     client.wait_at_most(Some(HELLO_LIMIT))?;
     let Some((hello, _)) = client.hear::<Hello>()? else { return Ok(None) };
-    let difference = hello.token.bytes().zip(link.token.bytes()).fold(0, |sum, (given, ours)| sum | (given ^ ours));
-    if hello.token.len() != link.token.len() || difference != 0 {
+    if !is_secret(&hello.token, &link.token) {
         return Ok(None);
     }
     let (leaving, counted) = {

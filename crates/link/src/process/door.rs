@@ -1,13 +1,13 @@
-//! A loopback port that gives each connection a thread, and ends them all when it is dropped.
+//! A port that gives each connection a thread, and ends them all when it is dropped.
 
 use std::collections::HashMap;
 use std::io;
-use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use crate::frame::Framed;
+use crate::frame::CONNECT_LIMIT;
 use crate::lock;
 
 /// `None` once the door is closed.
@@ -15,6 +15,8 @@ type Guests = Arc<Mutex<Option<HashMap<u64, TcpStream>>>>;
 
 pub struct Door {
     pub port: u16,
+    /// Where this process can reach it.
+    own: IpAddr,
     guests: Guests,
     accepting: Option<JoinHandle<()>>,
 }
@@ -31,12 +33,26 @@ impl Drop for Guest {
 }
 
 impl Door {
+    /// On loopback.
     pub fn open(
         port: u16,
         max_guests: usize,
         serve: impl Fn(TcpStream) -> io::Result<()> + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        Self::open_at((Ipv4Addr::LOCALHOST, port).into(), max_guests, serve)
+    }
+
+    pub fn open_at(
+        at: SocketAddr,
+        max_guests: usize,
+        serve: impl Fn(TcpStream) -> io::Result<()> + Send + Sync + 'static,
+    ) -> io::Result<Self> {
+        let listener = TcpListener::bind(at)?;
+        let own = match at.ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
+            named => named,
+        };
         let port = listener.local_addr()?.port();
         let guests: Guests = Arc::new(Mutex::new(Some(HashMap::new())));
         let (serve, shared) = (Arc::new(serve), Arc::clone(&guests));
@@ -64,7 +80,7 @@ impl Door {
                 });
             }
         })?;
-        Ok(Self { port, guests, accepting: Some(accepting) })
+        Ok(Self { port, own, guests, accepting: Some(accepting) })
     }
 }
 
@@ -74,7 +90,8 @@ impl Drop for Door {
             let _ = stream.shutdown(Shutdown::Both);
         }
         // Only a connection wakes a thread that is accepting. The port is free once that thread has ended.
-        if let (Ok(_waker), Some(accepting)) = (Framed::connect(self.port, 0), self.accepting.take()) {
+        let waker = TcpStream::connect_timeout(&(self.own, self.port).into(), CONNECT_LIMIT);
+        if let (Ok(_waker), Some(accepting)) = (waker, self.accepting.take()) {
             let _ = accepting.join();
         }
     }
