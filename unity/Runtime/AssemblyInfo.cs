@@ -1,0 +1,8 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Scenewright.Editor")]
+
+#if DEVELOPMENT_BUILD || SCENEWRIGHT_IN_RELEASE
+// No scene refers to this assembly, so the linker would leave it out of a player.
+[assembly: UnityEngine.Scripting.AlwaysLinkAssembly]
+#endif
