@@ -21,10 +21,10 @@ pub use reply::{Reply, Verdict};
 pub use resources::{resource_call, resources};
 pub use rules::rules;
 pub use scenewright_compile::Level;
-pub use scenewright_files::{Code, Error, Files, Result};
+pub use scenewright_files::{Code, Error, Files, OWN_PACKAGE, Result};
 pub use scenewright_link::EditorInfo;
 pub use scenewright_ops::{CompilerChoice, Effect, Image};
-pub use scenewright_ops_assets::new_project_files;
+pub use scenewright_ops_assets::{OwnPackage, new_project_files, ship_own_package};
 pub use scenewright_ops_diff::{LooseFile, LooseOptions, diff_loose_files, diff_unmerged_file};
 pub use scenewright_ops_udon as udon;
 pub use scenewright_oversight::{

@@ -137,6 +137,10 @@ impl Files {
     /// Every entry that belongs to an asset, sorted. Links, key files and repositories inside it are refused.
     fn tree(&self, asset: &AssetPath) -> Result<(Vec<(AssetPath, EntryKind)>, Affected)> {
         check_asset_path(asset)?;
+        self.tree_at(asset)
+    }
+
+    pub(crate) fn tree_at(&self, asset: &AssetPath) -> Result<(Vec<(AssetPath, EntryKind)>, Affected)> {
         let mut pending = Vec::new();
         for path in [asset.clone(), asset.meta()] {
             pending.extend(self.kind(&path)?.map(|kind| (path, kind)));

@@ -6,6 +6,7 @@
 mod assets;
 mod change;
 mod disk;
+mod embedded;
 mod error;
 mod files;
 mod fingerprint;
@@ -38,6 +39,7 @@ mod write;
 pub use assets::Affected;
 pub use change::{Change, Changes, Content, Hash, State};
 pub use disk::SceneCopies;
+pub use embedded::OWN_PACKAGE;
 pub use error::{Code, Details, Error, Result};
 pub use files::{EntryKind, Files};
 pub use fingerprint::Fingerprint;

@@ -91,6 +91,7 @@ impl Files {
                 Err(forbidden(format!("{path} is in Unity's package cache, which is read-only."))
                     .next_step("Copy the asset into Assets, or embed the package in Packages."))
             }
+            None if self.is_in_new_package(path) => Ok(()),
             None if path.package_name().is_some() && path.as_str().matches('/').count() > 1 => Err(self.missing(path)),
             _ => Ok(()),
         }

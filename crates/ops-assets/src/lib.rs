@@ -17,6 +17,7 @@ mod layers;
 mod manifest;
 mod material;
 mod new_project;
+mod own_package;
 mod packages;
 mod references;
 mod registries;
@@ -32,6 +33,7 @@ pub use asset_find::Glob;
 pub use manifest::Manifest;
 pub use material::{MaterialValues, shader_names};
 pub use new_project::new_project_files;
+pub use own_package::{OwnPackage, ship_own_package};
 use scenewright_ops::{Entry, entry};
 
 /// This family's rows of the registry.
@@ -64,6 +66,8 @@ pub const OPERATIONS: &[Entry] = &[
     entry::<packages::ListPackages>(),
     entry::<packages::AddPackage>(),
     entry::<packages::RemovePackage>(),
+    entry::<own_package::Install>(),
+    entry::<own_package::Remove>(),
     entry::<registries::AddRegistry>(),
     entry::<registries::RemoveRegistry>(),
 ];

@@ -5,6 +5,7 @@ mod finding;
 mod guids;
 mod importer;
 mod materials;
+mod own_package;
 mod packages;
 mod rig;
 mod runner;
