@@ -19,6 +19,9 @@ pub struct Cli {
     /// Print one JSON value, errors included
     #[arg(long, global = true)]
     pub json: bool,
+    /// For the window in Unity: write the reply to this new file
+    #[arg(long, hide = true, value_name = "FILE")]
+    pub reply_to: Option<PathBuf>,
     #[command(subcommand)]
     pub mode: Mode,
 }

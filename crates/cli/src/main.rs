@@ -43,10 +43,14 @@ use crate::commands::Commands;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let Cli { project, json, mode } = match Cli::try_parse() {
+    let Cli { project, json, reply_to, mode } = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(usage) => return hook::misused(&usage).unwrap_or_else(|| misused(&usage)),
     };
+    if let Some(file) = reply_to {
+        output::REPLY_FILE.get_or_init(|| file);
+    }
+    scenewright_engine::ship_own_package(include!(concat!(env!("OUT_DIR"), "/unity_package.rs")));
     // A client that reads Cursor's file without filling in its variable starts the server in the project.
     let project = project.filter(|project| project.as_os_str() != scenewright_setup::WORKSPACE_VARIABLE);
     let start = project.clone().unwrap_or_else(|| ".".into());

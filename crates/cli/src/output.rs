@@ -1,9 +1,15 @@
 //! Prints a reply, and turns it into an exit status.
 
+use std::fs::File;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use scenewright_engine::{Reply, Verdict, escape_hidden};
+
+/// From `--reply-to`. Unlike a pipe, a file outlasts a reload of the Unity that started this.
+pub static REPLY_FILE: OnceLock<PathBuf> = OnceLock::new();
 
 pub fn print(reply: &Reply, json: bool) -> ExitCode {
     let text = match &reply.text {
@@ -12,7 +18,11 @@ pub fn print(reply: &Reply, json: bool) -> ExitCode {
         None => terminal_safe(&format!("{:#}", reply.json)),
     };
     let is_complaint = reply.verdict == Verdict::Refused && !json;
-    let written = if is_complaint { writeln!(io::stderr(), "{text}") } else { writeln!(io::stdout(), "{text}") };
+    let written = match REPLY_FILE.get() {
+        Some(path) => File::create_new(path).and_then(|mut file| writeln!(file, "{text}")),
+        None if is_complaint => writeln!(io::stderr(), "{text}"),
+        None => writeln!(io::stdout(), "{text}"),
+    };
     let status = match reply.verdict {
         Verdict::Done => 0,
         Verdict::Negative | Verdict::Failed => 1,

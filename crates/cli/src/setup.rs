@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
-use scenewright_engine::{Error, Files, Reply, Result, Verdict, escape_hidden};
-use scenewright_setup::{CLIENTS, Client, ClientState, Part, Setup, State, editor_package};
+use scenewright_engine::{Error, Files, OWN_PACKAGE, Reply, Result, Verdict, escape_hidden};
+use scenewright_serve::SURFACES;
+use scenewright_setup::{CLIENTS, Client, ClientState, Part, Setup, State, Tools, editor_package};
 use serde_json::json;
 
 use crate::commands::Commands;
@@ -27,7 +28,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["clients", "print", "remove", "only", "skip", "editor_package"])]
     list: bool,
     /// Print the server's entry, or the parts of --only, and write nothing
-    #[arg(long, alias = "dry-run", conflicts_with_all = ["remove", "editor_package"])]
+    #[arg(long, alias = "dry-run", conflicts_with = "editor_package")]
     print: bool,
     /// Take out what setup wrote [default: for every client]
     #[arg(long, conflicts_with = "editor_package")]
@@ -38,16 +39,31 @@ pub struct Arguments {
     /// All but these parts
     #[arg(long, value_name = "PART", value_delimiter = ',', value_parser = part(), conflicts_with = "only")]
     skip: Vec<Part>,
-    /// Add the package that links an open Unity editor, as a plan. With no client named, do only that
+    /// Have the server offer another product's tools in place of ours. `none` goes back to ours
+    #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with_all = ["list", "remove"])]
+    #[arg(value_parser = PossibleValuesParser::new(SURFACES.iter().map(|surface| surface.name).chain([NO_SURFACE])))]
+    surface: Option<String>,
+    /// List the surface's tools as a_b for a.b, for clients that refuse dots
+    #[arg(long, requires = "surface")]
+    underscore_names: bool,
+    /// Only install or update Scenewright's own Unity package, as a plan. It takes --print and --remove
+    #[arg(long, conflicts_with_all = ["clients", "list", "only", "skip", "surface", "editor_package"])]
+    unity_package: bool,
+    /// Replace or delete that package's files even if you changed them
+    #[arg(long, requires = "unity_package")]
+    discard_changes: bool,
+    /// Add MCP for Unity, which has the commands for an open editor, as a plan. With no client named, do only that
     #[arg(long)]
     editor_package: bool,
     /// Do not offer that package
     #[arg(long, conflicts_with = "editor_package")]
     no_editor_package: bool,
-    /// Say yes to the plan of --editor-package without being asked
+    /// Say yes to the plan of --editor-package or --unity-package without being asked
     #[arg(long, short)]
     yes: bool,
 }
+
+const NO_SURFACE: &str = "none";
 
 fn part() -> impl TypedValueParser<Value = Part> {
     PossibleValuesParser::new(Part::ALL.iter().map(|part| part.name()))
@@ -57,8 +73,19 @@ fn part() -> impl TypedValueParser<Value = Part> {
 pub fn run(commands: &Commands, Command::Setup(arguments): Command) -> Result<Reply> {
     let named = arguments.clients.iter().map(|name| Client::named(name)).collect::<Result<Vec<_>>>()?;
     let root = Files::find_root(&commands.start)?;
-    let setup = Setup::new(root.clone())?;
-    if arguments.list {
+    let tools = match arguments.surface.as_deref().map(str::to_lowercase) {
+        None => Tools::AsTheyAre,
+        Some(name) if name == NO_SURFACE => Tools::Own,
+        Some(name) => Tools::Surface { name, has_underscores: arguments.underscore_names },
+    };
+    // The skill teaches our own tools, which a surface does not offer.
+    let is_of_use = |part: &Part| *part != Part::Skill || !matches!(tools, Tools::Surface { .. });
+    let setup = Setup::new(root.clone())?.offering(tools.clone());
+    if arguments.unity_package {
+        return own_package(commands, &setup, &arguments);
+    } else if arguments.print && arguments.remove {
+        return Err(Error::invalid("--print shows a removal only with --unity-package.").next_step("Leave one out."));
+    } else if arguments.list {
         return Ok(list(&setup.clients()));
     } else if arguments.editor_package && named.is_empty() {
         return add_package(commands, arguments.yes, false);
@@ -74,7 +101,7 @@ pub fn run(commands: &Commands, Command::Setup(arguments): Command) -> Result<Re
     };
     let parts: Vec<_> = match &arguments.only[..] {
         [] if arguments.print && arguments.skip.is_empty() => vec![Part::Server],
-        [] => Part::ALL.iter().copied().filter(|part| !arguments.skip.contains(part)).collect(),
+        [] => Part::ALL.iter().copied().filter(|part| !arguments.skip.contains(part) && is_of_use(part)).collect(),
         only => only.to_vec(),
     };
     if arguments.print {
@@ -91,6 +118,9 @@ pub fn run(commands: &Commands, Command::Setup(arguments): Command) -> Result<Re
     let is_planned = arguments.editor_package || (is_offered && can_ask);
     if is_offered && !is_planned {
         report.next_steps.push(format!("{OFFER} `scenewright setup --editor-package` plans it."));
+    }
+    if is_set_up && Files::open(&root)?.packages().all(|package| package.name != OWN_PACKAGE) {
+        report.next_steps.push(OWN_OFFER.into());
     }
     report.next_steps.extend(is_set_up.then(|| "If anything does not connect, run `scenewright doctor`.".to_owned()));
     let mut reply = Reply::from(report);
@@ -110,7 +140,18 @@ pub fn run(commands: &Commands, Command::Setup(arguments): Command) -> Result<Re
     Ok(reply)
 }
 
-const OFFER: &str = "Optional: play mode, the console and an open editor need MCP for Unity's package.";
+const OFFER: &str = "Optional: live changes, tests and builds in an open editor need MCP for Unity's package.";
+const OWN_OFFER: &str =
+    "Optional: `scenewright setup --unity-package` lets an agent play the game, and work while Unity is open.";
+
+fn own_package(commands: &Commands, setup: &Setup, arguments: &Arguments) -> Result<Reply> {
+    let op = if arguments.remove { "remove_scenewright" } else { "install_scenewright" };
+    let plan = commands.run("unity_packages", op, json!({"discard_changes": arguments.discard_changes}))?;
+    let Some(plan_id) = plan.json["plan_id"].as_str().filter(|_| !arguments.print) else { return Ok(plan) };
+    setup.note_program();
+    let consent = crate::approval::Consent { yes: arguments.yes, wait: None };
+    crate::approval::apply(commands, Some(plan_id), &consent, false, false)
+}
 
 /// An offer is asked even where the mode would let the plan run unasked.
 fn add_package(commands: &Commands, yes: bool, is_offer: bool) -> Result<Reply> {

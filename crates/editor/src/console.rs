@@ -42,8 +42,8 @@ pub fn read(editor: &Editor, query: &Query<'_>) -> Result<Vec<Entry>> {
     if let Some(text) = query.text {
         params["filterText"] = text.into();
     }
-    let data = editor.read("read_console", params)?.data;
-    let rows = data.as_array().ok_or_else(|| {
+    let data = editor.either().read("read_console", params)?.data;
+    let rows = data.get("entries").unwrap_or(&data).as_array().ok_or_else(|| {
         Error::new(Code::EditorRefused, "The editor's console did not come as a list.")
             .next_step("Check that the project has MCP for Unity 10.3.")
     })?;

@@ -1,7 +1,7 @@
-//! What the editor has open. Our C# is asked only where the editor package's own commands do not tell.
+//! What the editor has open. Without our package, our C# is sent only where MCP for Unity's commands do not tell.
 
 use scenewright_files::{Code, Result};
-use scenewright_link::Editor;
+use scenewright_link::{Editor, State};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
@@ -51,13 +51,27 @@ fn unless_refused<T>(answer: Result<T>) -> Result<Option<T>> {
 impl Situation {
     pub fn of(editor: &Editor) -> Result<Self> {
         let state = editor.state()?;
+        let Open { scenes, prefab } = match editor.package() {
+            Some(package) => Piece::WHAT_IS_OPEN.ask(&package)?,
+            None => Open::by_bridge(editor, &state)?,
+        };
+        Ok(Self { playing: state.playing, testing: state.testing, importing: state.importing, scenes, prefab })
+    }
+
+    pub fn active_scene(&self) -> Option<&OpenScene> {
+        self.scenes.iter().find(|scene| scene.active)
+    }
+}
+
+impl Open {
+    fn by_bridge(editor: &Editor, state: &State) -> Result<Self> {
         let listed = unless_refused(editor.read("manage_scene", json!({"action": "get_loaded_scenes"})))?;
         // An editor always has a scene open, so an empty list tells nothing.
         let scenes = listed.as_ref().and_then(|answer| answer.data["scenes"].as_array()).filter(|all| !all.is_empty());
         let scenes = scenes.map(|scenes| scenes.iter().map(OpenScene::listed).collect());
         let staged = unless_refused(editor.read("get_prefab_stage", json!({})))?;
         let prefab = staged.map(|answer| OpenPrefab::staged(&answer.data));
-        let Open { scenes, prefab } = match (scenes, prefab) {
+        Ok(match (scenes, prefab) {
             (Some(scenes), Some(prefab)) => Open { scenes, prefab },
             (scenes, prefab) => unless_refused(Piece::WHAT_IS_OPEN.ask(editor))?.unwrap_or_else(|| {
                 // The state names only the active scene, and does not say whether it is saved. Nothing shows a prefab.
@@ -65,12 +79,7 @@ impl Situation {
                 let scenes = scenes.unwrap_or_else(|| vec![OpenScene { active: true, dirty: true, ..named }]);
                 Open { scenes, prefab: prefab.flatten() }
             }),
-        };
-        Ok(Self { playing: state.playing, testing: state.testing, importing: state.importing, scenes, prefab })
-    }
-
-    pub fn active_scene(&self) -> Option<&OpenScene> {
-        self.scenes.iter().find(|scene| scene.active)
+        })
     }
 }
 

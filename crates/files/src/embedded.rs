@@ -5,7 +5,7 @@ use crate::path::PACKAGES;
 use crate::{AssetPath, EntryKind, Files, Result, Touch};
 
 /// Scenewright's own Unity package.
-pub const OWN_PACKAGE: &str = "com.scenewright.unity";
+pub const OWN_PACKAGE: &str = "com.scenewright.link";
 
 impl Files {
     /// Makes the folder if there is no such package. Its files can then be written.

@@ -6,16 +6,18 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use scenewright_files::{Code, Error, Result};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::client::Client;
 use crate::frame::MAX_FRAME;
+use crate::own_package::{self, Way};
+use crate::package::{Event, Peers};
 use crate::protocol::{Delivery, Kind, Order, Target};
 use crate::reply::{self, Outcome};
 use crate::settings::Clock;
 use crate::trouble::Trouble;
 use crate::wait::{Patience, Wait};
-use crate::{Answer, EditorInfo, Sent, State, lock};
+use crate::{Answer, EditorInfo, Sent, State, Transport, lock};
 
 const READ_LIMIT: Duration = Duration::from_secs(120);
 /// A read whose reply is lost this often is what breaks the connection.
@@ -32,14 +34,23 @@ const LONGEST_POLL: Duration = Duration::from_millis(250);
 pub struct Editor {
     shared: Arc<Shared>,
     patience: Option<Patience>,
+    /// Its commands go to Scenewright's own package, and not to MCP for Unity.
+    is_package: bool,
 }
 
 struct Shared {
     info: EditorInfo,
     target: Target,
     client: Arc<Client>,
+    package: Way,
     /// When it last replied, unless there has been trouble since.
     replied: Mutex<Option<Instant>>,
+}
+
+/// As each package takes them.
+enum Params {
+    Bridge(Vec<u8>),
+    Package(Json),
 }
 
 impl Editor {
@@ -50,7 +61,41 @@ impl Editor {
             status_folder: client.settings.status_folder.clone(),
             transport: info.transport,
         };
-        Self { shared: Arc::new(Shared { info, target, client, replied: Mutex::new(None) }), patience: None }
+        let package = Way { peers: Peers::sharing(Arc::clone(&client)), root: info.project.clone() };
+        let shared = Arc::new(Shared { info, target, client, package, replied: Mutex::new(None) });
+        Self { shared, patience: None, is_package: false }
+    }
+
+    /// Whether MCP for Unity is connected. Without it, [`Self::read`] and [`Self::write`] say that they need it.
+    pub fn has_bridge(&self) -> bool {
+        self.info().transport != Transport::Package
+    }
+
+    pub fn expect_bridge(&self) -> Result<()> {
+        if self.has_bridge() { Ok(()) } else { Err(own_package::needs_bridge(&self.info().project)) }
+    }
+
+    /// The same editor, with its commands going to Scenewright's own package. `None` if that is not there.
+    pub fn package(&self) -> Option<Self> {
+        let is_there = self.is_package || !self.has_bridge() || self.shared.package.is_open();
+        is_there.then(|| Self { is_package: true, ..self.clone() })
+    }
+
+    /// For a command that both packages have: MCP for Unity gets it if it is there.
+    #[must_use]
+    pub fn either(&self) -> Self {
+        Self { is_package: !self.has_bridge(), ..self.clone() }
+    }
+
+    /// What our package has reported, with a number above `after`. With none yet, it waits up to `limit` for one.
+    pub fn events(&self, after: u64, limit: Duration) -> Result<Vec<Event>> {
+        let (mut wait, way) = (self.wait(), &self.shared.package);
+        loop {
+            match way.peer()? {
+                Ok(peer) => return way.peers.events(&peer, after, limit),
+                Err(trouble) => wait.bear(&trouble)?,
+            }
+        }
     }
 
     pub fn info(&self) -> &EditorInfo {
@@ -62,18 +107,18 @@ impl Editor {
     /// For an editor that is gone it waits 5 seconds at most.
     #[must_use]
     pub fn patient(&self, limit: Duration, notice: Arc<dyn Fn(&str) + Send + Sync>) -> Self {
-        Self { shared: Arc::clone(&self.shared), patience: Some(Patience { limit, notice }) }
+        Self { patience: Some(Patience { limit, notice }), ..self.clone() }
     }
 
     /// For a command that changes nothing, or that is safe to run twice. It is sent again if its reply is lost.
     pub fn read(&self, command: &str, params: Json) -> Result<Answer> {
-        self.read_within(command, &encode(command, &params)?, &mut self.wait())
+        self.read_within(command, &self.checked(command, params)?, &mut self.wait())
     }
 
     /// Holds the command during a compile, sends it once, and waits up to `limit` for the reply.
     /// An `Err` means that it was not sent, or that the editor turned it away unrun because tests are running.
     pub fn write(&self, command: &str, params: Json, limit: Duration) -> Result<Sent> {
-        let params = encode(command, &params)?;
+        let params = self.checked(command, params)?;
         let (mut wait, client) = (self.wait(), &self.shared.client);
         loop {
             let trouble = match self.state_within(&mut wait)?.hindrance() {
@@ -130,17 +175,32 @@ impl Editor {
         let end = Instant::now() + pause;
         loop {
             thread::sleep(end.saturating_duration_since(Instant::now()).min(self.clock().tick()));
-            if Instant::now() >= end || self.shared.client.is_away(&self.shared.target) {
+            if Instant::now() >= end || self.is_away() {
                 return;
             }
         }
     }
 
-    fn state_within(&self, wait: &mut Wait) -> Result<State> {
-        self.read_within("get_editor_state", b"{}", wait).map(|answer| State::of(answer.data))
+    fn is_away(&self) -> bool {
+        match self.has_bridge() {
+            true => self.shared.client.is_away(&self.shared.target),
+            false => own_package::is_reloading(&self.info().project),
+        }
     }
 
-    fn read_within(&self, command: &str, params: &[u8], wait: &mut Wait) -> Result<Answer> {
+    fn checked(&self, command: &str, params: Json) -> Result<Params> {
+        if self.is_package {
+            return Ok(Params::Package(params));
+        }
+        self.expect_bridge().and_then(|()| encode(command, &params)).map(Params::Bridge)
+    }
+
+    fn state_within(&self, wait: &mut Wait) -> Result<State> {
+        let (editor, command) = (self.either(), "get_editor_state");
+        editor.read_within(command, &editor.checked(command, json!({}))?, wait).map(|answer| State::of(answer.data))
+    }
+
+    fn read_within(&self, command: &str, params: &Params, wait: &mut Wait) -> Result<Answer> {
         // A lost write may still be queued, and the editor takes its queue in no fixed order. A ping waits that out.
         let has_lost_write = &self.shared.client.has_lost_write;
         let kind =
@@ -168,15 +228,17 @@ impl Editor {
         }
     }
 
-    fn send(&self, command: &str, params: &[u8], kind: Kind, limit: Duration, wait: &mut Wait) -> Result<Outcome> {
-        let order = Order {
-            target: self.shared.target.clone(),
-            command: command.to_owned(),
-            kind,
-            patience: wait.silence(),
-            limit: self.clock().limit(limit.min(MAX_LIMIT)),
+    fn send(&self, command: &str, params: &Params, kind: Kind, limit: Duration, wait: &mut Wait) -> Result<Outcome> {
+        let (patience, limit) = (wait.silence(), self.clock().limit(limit.min(MAX_LIMIT)));
+        let is_slow = || wait.tell_running(command);
+        let params = match params {
+            Params::Bridge(params) => params,
+            Params::Package(params) => {
+                return self.shared.package.send((command, params), kind, (patience, limit), is_slow);
+            }
         };
-        let (delivery, message) = self.shared.client.send(order, params, || wait.tell_running(command))?;
+        let order = Order { target: self.shared.target.clone(), command: command.to_owned(), kind, patience, limit };
+        let (delivery, message) = self.shared.client.send(order, params, is_slow)?;
         *lock(&self.shared.replied) = matches!(delivery, Delivery::Replied(_)).then(Instant::now);
         Ok(match delivery {
             Delivery::Replied(transport) => reply::understand(command, &message, transport, self.clock()),

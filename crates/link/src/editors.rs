@@ -14,7 +14,7 @@ use crate::package::Peers;
 use crate::project::{self, Hold};
 use crate::protocol::Report;
 use crate::status::{self, Listed, Reading};
-use crate::{Editor, EditorInfo, Settings, Transport, lock, missing};
+use crate::{Editor, EditorInfo, Settings, Transport, lock, missing, own_package};
 
 /// An editor that replied this recently is not looked for again.
 const RECENT: Duration = Duration::from_secs(1);
@@ -51,7 +51,7 @@ impl Editors {
         let mut found = self.own_info();
         if found.is_none() && self.expects_dialler() {
             // A link process that cannot start must not stop work on files. `active` says what is wrong with it.
-            let link = self.shared.client.start().ok().filter(|link| link.hub_error.is_none());
+            let link = self.shared.client.start().ok().filter(|link| self.can_be_dialled(link));
             let (started, clock) = (Instant::now(), self.settings().clock());
             // An editor that is redialling has had its chance at an older hub.
             let to_dial = link.map_or(Duration::ZERO, |link| clock.patience().saturating_sub(link.hub_age));
@@ -79,8 +79,10 @@ impl Editors {
             Some(id) => self.connected().into_iter().find(|editor| editor.id == *id),
             None => self.own_info(),
         })?;
-        let info =
-            found.map_err(|link| missing::no_editor(&self.shared.root, chosen.as_deref(), &self.connected(), &link))?;
+        let info = found.map_err(|link| {
+            let refusals = self.peers().list().unwrap_or_default().refusals;
+            missing::no_editor(&self.shared.root, chosen.as_deref(), &self.connected(), &link, &refusals)
+        })?;
         let editor = self.editor(info);
         *lock(&self.shared.active) = Some((chosen, editor.clone()));
         Ok(editor)
@@ -122,7 +124,7 @@ impl Editors {
         let watch = move || {
             while let Some(editors) = shared.upgrade().map(|shared| Self { shared }) {
                 let may_dial = editors.expects_dialler() || project::has_bridge_package(&editors.shared.root);
-                if may_dial && editors.own_by_status().is_none() {
+                if project::has_own_package(&editors.shared.root) || (may_dial && editors.own_by_status().is_none()) {
                     // The connection that this leaves open is what keeps the process. `active` reports a failure.
                     let _ = editors.shared.client.start();
                 }
@@ -142,7 +144,7 @@ impl Editors {
                 return Ok(Ok(found));
             }
             let link = self.shared.client.start()?;
-            let is_young = link.hub_error.is_none() && link.hub_age < clock.patience();
+            let is_young = self.can_be_dialled(&link) && link.hub_age < clock.patience();
             if !(is_young || self.is_open_in_unity()) || started.elapsed() >= clock.patience() {
                 return Ok(look().ok_or(link));
             }
@@ -157,8 +159,25 @@ impl Editors {
             Some((info, true)) => Some(info),
             // A file that has stopped changing may be from before a switch to HTTP.
             Some((info, false)) => by_hub().or(Some(info)),
-            None => by_hub(),
+            None => by_hub().or_else(|| self.own_by_package()),
         }
+    }
+
+    fn own_by_package(&self) -> Option<EditorInfo> {
+        let root = &self.shared.root;
+        if !project::has_own_package(root) {
+            return None;
+        }
+        let reloading = || own_package::is_reloading(root).then(|| own_package::info(root, ""));
+        // The reload may begin or end while the link process is asked.
+        let before = reloading();
+        let mut connected = own_package::connected(&self.peers()).into_iter();
+        connected.find(|editor| project::is_same(&editor.project, root)).or(before).or_else(reloading)
+    }
+
+    /// Our own package dials another port than the hub's.
+    fn can_be_dialled(&self, link: &Report) -> bool {
+        link.hub_error.is_none() || project::has_own_package(&self.shared.root)
     }
 
     /// With whether it says that it is listening.
@@ -178,6 +197,10 @@ impl Editors {
         let listed = status::scan(&self.settings().status_folder).listed;
         let mut editors: Vec<_> = listed.into_iter().filter(Listed::is_alive).map(|listed| listed.info).collect();
         editors.extend(self.on_hub());
+        // An editor with both packages counts once.
+        let mut others = own_package::connected(&self.peers());
+        others.retain(|other| editors.iter().all(|editor| !project::is_same(&editor.project, &other.project)));
+        editors.extend(others);
         editors.sort_by(|one, other| one.id.cmp(&other.id));
         editors.dedup_by(|one, other| one.id == other.id);
         editors
@@ -194,7 +217,9 @@ impl Editors {
         self.settings().has_own_hub_port()
             || match project::hold_on(&self.shared.root) {
                 Hold::Held => true,
-                Hold::Abandoned => project::has_bridge_package(&self.shared.root),
+                Hold::Abandoned => {
+                    project::has_bridge_package(&self.shared.root) || project::has_own_package(&self.shared.root)
+                }
                 Hold::NoLock => false,
             }
     }

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub enum Transport {
     Tcp,
     Hub,
+    /// Only Scenewright's own package is connected.
+    Package,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! Finds editors that run MCP for Unity's package, and carries their messages.
+//! Finds editors that run MCP for Unity's package or our own, and carries their messages.
 //!
 //! An editor keeps one client, so every [`Editor`] talks through one link [`process`], which owns the connections.
 //! That process reports what became of a message: replied, not sent, or lost. What to do next is decided here.
@@ -11,6 +11,7 @@ mod frame;
 mod info;
 mod launch;
 mod missing;
+mod own_package;
 pub mod package;
 mod place;
 pub mod process;

@@ -6,13 +6,20 @@ use scenewright_files::{Code, Error};
 
 use crate::EditorInfo;
 use crate::choice::HOW_TO_UNDO;
+use crate::package::Refusal;
 use crate::project::{self, Hold};
 use crate::protocol::Report;
 
 const MANIFEST_LINE: &str =
     r#""com.coplaydev.unity-mcp": "https://github.com/CoplayDev/unity-mcp.git?path=/MCPForUnity#v10.3.0""#;
 
-pub fn no_editor(root: &Path, chosen: Option<&str>, others: &[EditorInfo], link: &Report) -> Error {
+pub fn no_editor(
+    root: &Path,
+    chosen: Option<&str>,
+    others: &[EditorInfo],
+    link: &Report,
+    refusals: &[Refusal],
+) -> Error {
     let is_open = project::hold_on(root) == Hold::Held;
     let mut message = match chosen {
         Some(id) => format!("The editor chosen for this project, {id}, is not connected."),
@@ -21,8 +28,15 @@ pub fn no_editor(root: &Path, chosen: Option<&str>, others: &[EditorInfo], link:
     };
     let mut next_step = match chosen {
         Some(_) => format!("Open it again, or {HOW_TO_UNDO} to go back to this project's own editor."),
+        None if project::has_own_package(root) && !project::has_bridge_package(root) => match is_open {
+            true => "Bring Unity to the front, so that it loads Scenewright's package. Window > Scenewright says why it is not connected.".to_owned(),
+            false => "Open the project in Unity.".to_owned(),
+        },
         None => how_to_connect(is_open, project::has_bridge_package(root), link),
     };
+    if let Some(refusal) = refusals.last() {
+        message += &format!(" A copy of Scenewright's package was turned away: {}", refusal.message);
+    }
     if !others.is_empty() {
         let list: Vec<_> = others.iter().map(|other| format!("{} ({})", other.id, other.project.display())).collect();
         message += &format!(" Connected to other projects: {}.", list.join(", "));

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use scenewright_files::{Files, fold};
+use scenewright_files::{Files, OWN_PACKAGE, fold};
 use sha1::{Digest, Sha1};
 
 /// The root of the project that an editor reports, by its root or by its `Assets` folder.
@@ -59,9 +59,16 @@ pub fn long_hash_of(root: &Path) -> String {
 }
 
 pub fn has_bridge_package(root: &Path) -> bool {
-    const PACKAGE: &str = "com.coplaydev.unity-mcp";
+    has_package(root, "com.coplaydev.unity-mcp")
+}
+
+pub fn has_own_package(root: &Path) -> bool {
+    has_package(root, OWN_PACKAGE)
+}
+
+fn has_package(root: &Path, name: &str) -> bool {
     let manifest = std::fs::read(root.join("Packages/manifest.json")).unwrap_or_default();
-    encoding_rs::UTF_8.decode(&manifest).0.contains(PACKAGE) || root.join("Packages").join(PACKAGE).is_dir()
+    encoding_rs::UTF_8.decode(&manifest).0.contains(name) || root.join("Packages").join(name).is_dir()
 }
 
 /// What Unity's own lock file says.

@@ -112,7 +112,7 @@ fn take(object: &mut Json, key: &str) -> Json {
     object.get_mut(key).map(Json::take).unwrap_or_default()
 }
 
-fn refusal(command: &str, reason: &str) -> Error {
+pub(crate) fn refusal(command: &str, reason: &str) -> Error {
     let reason = Some(reason.trim()).filter(|reason| !reason.is_empty()).unwrap_or("it gave no reason");
     let reason = match reason.char_indices().nth(MAX_REASON_CHARS) {
         Some((end, _)) => &format!("{}...", &reason[..end]),

@@ -26,6 +26,9 @@ pub enum Trouble {
     Garbled,
     TooLarge,
     LinkEnded,
+    /// Unity has the project open, but Scenewright's own package is not connected.
+    PackageAbsent,
+    PackageDropped,
 }
 
 impl Trouble {
@@ -84,6 +87,11 @@ impl Trouble {
             Self::TimedOut => busy("did not reply in time", LOOK),
             Self::Garbled => busy("sent a reply that cannot be read", "Try again, and look at Unity's console."),
             Self::TooLarge => (Code::Limit, "sent a reply of more than 64 MiB".to_owned(), "Ask for less at a time."),
+            Self::PackageAbsent => absent(
+                "is open, but Scenewright's package in it is not connected",
+                "In Unity, Window > Scenewright says why.",
+            ),
+            Self::PackageDropped => busy("dropped the connection before it replied", "Try again."),
             Self::LinkEnded => busy("was cut off, because the link process ended", "Try again."),
         }
     }

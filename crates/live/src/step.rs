@@ -18,6 +18,7 @@ pub struct LiveStep<'a> {
     /// An earlier step of the plan changes something, on files or in the editor.
     pub follows_change: bool,
     pub follows_compile: bool,
+    needs_bridge: bool,
     /// The editor as it was first seen, and as it will be. Empty until a step asks.
     outlook: &'a mut Option<(Situation, Outlook)>,
 }
@@ -43,13 +44,27 @@ pub struct Reach {
 
 impl<'a> LiveStep<'a> {
     pub fn new(step: Step<'a>, editors: &'a Editors, outlook: &'a mut Option<(Situation, Outlook)>) -> Self {
-        Self { step, editors, reach: Reach::default(), follows_change: false, follows_compile: false, outlook }
+        Self {
+            step,
+            editors,
+            reach: Reach::default(),
+            follows_change: false,
+            follows_compile: false,
+            needs_bridge: true,
+            outlook,
+        }
+    }
+
+    /// The task can do without MCP for Unity, if Scenewright's own package is connected.
+    pub fn works_with_own_package(&mut self) {
+        self.needs_bridge = false;
     }
 
     /// Refuses, with what to do, if there is none. Every operation whose task goes to the editor calls this.
     pub fn editor(&mut self) -> Result<Editor> {
         self.reach.uses_editor = true;
-        self.editors.active()
+        let editor = self.editors.active()?;
+        if self.needs_bridge { editor.expect_bridge().map(|()| editor) } else { Ok(editor) }
     }
 
     /// The first call in a plan asks the editor, so a read that should be quick leaves it alone.

@@ -51,6 +51,7 @@ impl EditorOperation for Console {
     type Task = Self;
 
     fn plan(self, step: &mut LiveStep<'_>) -> Result<Self> {
+        step.works_with_own_package();
         if self.types.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::invalid("`types` is empty.").next_step("Name a type, or leave it out for all."));
         }

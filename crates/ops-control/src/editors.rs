@@ -79,7 +79,7 @@ fn silent(editor: Option<&EditorInfo>, error: Error) -> Result<Json> {
     }))
 }
 
-/// Lists the editors on this machine that run MCP for Unity's package. `active` marks the one that commands go to.
+/// Lists the editors on this machine that run MCP for Unity's package or Scenewright's own. `active` marks the one that commands go to.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ListEditors {

@@ -5,6 +5,7 @@ mod console;
 mod deploy;
 mod docs;
 mod editors;
+mod events;
 mod info;
 mod layers;
 mod menu;
@@ -37,6 +38,7 @@ pub fn operations() -> Vec<&'static dyn Handler> {
         handler::<refresh::Compile>(),
         handler::<console::Console>(),
         handler::<console::ClearConsole>(),
+        handler::<events::Events>(),
         handler::<workspace::Selection>(),
         handler::<select::Select>(),
         handler::<workspace::Windows>(),
@@ -64,6 +66,7 @@ pub fn operations() -> Vec<&'static dyn Handler> {
         handler::<code::history::ClearHistory>(),
         handler::<code::custom::CustomTools>(),
         handler::<code::custom::ExecuteCustomTool>(),
+        handler::<code::own_tools::QueryCustomTool>(),
         handler::<code::reflect::GetType>(),
         handler::<code::reflect::GetMember>(),
         handler::<code::reflect::SearchTypes>(),

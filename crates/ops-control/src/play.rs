@@ -48,6 +48,7 @@ impl EditorOperation for Play {
     type Task = Playing;
 
     fn plan(self, step: &mut LiveStep<'_>) -> Result<Playing> {
+        step.works_with_own_package();
         let (seconds, stop) = (self.seconds.unwrap_or_default(), self.stop);
         if !(0.0..=MAX_SECONDS).contains(&seconds) {
             return Err(Error::invalid(format!("`seconds` must be from 0 to {MAX_SECONDS}, not {seconds}."))
@@ -142,6 +143,7 @@ impl EditorOperation for Stop {
     type Task = Self;
 
     fn plan(self, step: &mut LiveStep<'_>) -> Result<Self> {
+        step.works_with_own_package();
         if std::mem::take(&mut step.outlook()?.situation.playing) {
             step.does("Leave play mode.");
             step.loses(LOST_AT_STOP);
@@ -178,6 +180,7 @@ impl EditorOperation for Pause {
     type Task = Self;
 
     fn plan(self, step: &mut LiveStep<'_>) -> Result<Self> {
+        step.works_with_own_package();
         if !step.outlook()?.situation.playing {
             return Err(Error::invalid("The editor is not playing, so there is nothing to pause or resume.")
                 .next_step("Put `unity_editor play` before this step."));

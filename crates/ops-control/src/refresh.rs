@@ -30,6 +30,7 @@ impl EditorOperation for Refresh {
     type Task = Self;
 
     fn plan(self, step: &mut LiveStep<'_>) -> Result<Self> {
+        step.works_with_own_package();
         step.does("Import the files that changed on disk.");
         let has_changes = name_changes(step)?;
         step.outlook()?.has_compiled |= has_changes;
@@ -71,6 +72,7 @@ impl EditorOperation for Compile {
     type Task = Compiling;
 
     fn plan(self, step: &mut LiveStep<'_>) -> Result<Compiling> {
+        step.works_with_own_package();
         let follows_compile = step.outlook()?.has_compiled;
         step.does(match follows_compile {
             true => "Check the compile of the earlier steps, and compile only if a script has changed since.",

@@ -36,6 +36,7 @@ impl EditorOperation for Select {
     type Task = Selecting;
 
     fn plan(self, step: &mut LiveStep<'_>) -> Result<Selecting> {
+        step.works_with_own_package();
         let scene = step.outlook()?.situation.active_scene().map(|scene| scene.path.clone());
         let (project, mut chosen) = (&*step.step.project, Vec::new());
         for typed in self.objects.iter().flatten() {

@@ -17,6 +17,7 @@ mod store;
 mod text_file;
 
 pub use client::{CLIENTS, Client};
+pub use edit::Tools;
 pub use machine::Machine;
 pub use piece::{Action, Part, State};
 pub use report::{Report, Written};

@@ -58,7 +58,7 @@ impl Setup {
     }
 
     fn server_entry(&self, at: [&str; 2], command: String, project: Option<String>) -> Entry {
-        let launch = Launch { command, project, root: self.root.clone(), path: None };
+        let launch = Launch { command, project, root: self.root.clone(), path: None, tools: self.tools.clone() };
         Entry { at: at.map(str::to_owned).into(), launch: Some(launch), defaults: json!({}), frame: json!({}) }
     }
 

@@ -13,7 +13,7 @@ use crate::client::{CLIENTS, Client, Server, Start};
 use crate::piece::{Action, Part, Piece, State};
 use crate::report::{Report, Written};
 use crate::store::Store;
-use crate::{Machine, NAME};
+use crate::{Machine, NAME, Tools};
 
 const CHOSEN: &str = "setup/clients.json";
 
@@ -21,6 +21,7 @@ pub struct Setup {
     pub(crate) root: PathBuf,
     pub(crate) machine: Machine,
     pub(crate) store: Store,
+    pub(crate) tools: Tools,
 }
 
 #[derive(Debug, Serialize)]
@@ -60,7 +61,12 @@ impl Setup {
     }
 
     pub fn on(root: PathBuf, machine: Machine) -> Self {
-        Self { store: Store::of(&root, machine.home.as_deref()), root, machine }
+        Self { store: Store::of(&root, machine.home.as_deref()), root, machine, tools: Tools::default() }
+    }
+
+    #[must_use]
+    pub fn offering(self, tools: Tools) -> Self {
+        Self { tools, ..self }
     }
 
     pub fn clients(&self) -> Vec<ClientState> {
@@ -164,6 +170,14 @@ impl Setup {
             self.choose(|chosen| chosen.retain(|name| clients.iter().all(|client| client.name != name)));
         }
         Ok(report)
+    }
+
+    /// Tells the window in Unity where this program is. Without the note, it looks on the PATH.
+    pub fn note_program(&self) {
+        let note = serde_json::json!({"version": 1, "program": self.machine.program.to_str()});
+        if let Some(home) = &self.machine.home {
+            drop(crate::text_file::write(&home.join("program.json"), &note.to_string()));
+        }
     }
 
     /// On the files alone, with no editor.

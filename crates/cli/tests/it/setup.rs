@@ -73,3 +73,49 @@ fn the_editor_package_is_a_risky_plan_that_can_be_undone() {
     json(&scratch, &["undo", "--yes"], 0);
     assert_eq!(manifest(), before);
 }
+
+#[test]
+fn a_surface_is_chosen_kept_and_given_up() {
+    let scratch = Scratch::coin_game();
+    let arguments = |flags: &[&str]| {
+        json(&scratch, &[&["setup", "claude-code"], flags].concat(), 0);
+        let file: Json = serde_json::from_slice(&fs::read(scratch.project.join(".mcp.json")).unwrap()).unwrap();
+        file["mcpServers"]["scenewright"]["args"].clone()
+    };
+    let chosen = json!(["mcp", "--surface", "vrchat", "--underscore-names"]);
+    assert_eq!(arguments(&["--surface", "VRChat", "--underscore-names"]), chosen);
+    assert!(!scratch.project.join("AGENTS.md").exists());
+    assert_eq!(arguments(&[]), chosen);
+    assert_eq!(arguments(&["--surface", "tsukimi"]), json!(["mcp", "--surface", "tsukimi"]));
+    assert_eq!(arguments(&["--surface", "none"]), json!(["mcp"]));
+}
+
+#[test]
+fn our_package_is_previewed_installed_and_removed_and_the_project_stays_clean() {
+    let scratch = Scratch::coin_game();
+    let (before, findings) = (scratch.snapshot(), json(&scratch, &["check"], 0)["findings"].clone());
+    let package = |flags: &[&str], status| json(&scratch, &[&["setup", "--unity-package"], flags].concat(), status);
+    let diagnosis = || json(&scratch, &["doctor"], 0)["text"].as_str().unwrap().to_owned();
+    assert_eq!(package(&["--print"], 0)["risk"], "risky");
+    assert_eq!(package(&[], 2)["error"]["code"], "needs_approval");
+    assert!(scratch.snapshot() == before);
+
+    package(&["--yes"], 0);
+    let installed = scratch.snapshot();
+    assert_eq!(json(&scratch, &["check"], 0)["findings"], findings);
+    json(&scratch, &["compile"], 0);
+    assert!(diagnosis().contains(concat!("Scenewright's package is ", env!("CARGO_PKG_VERSION"), ".")));
+    package(&[], 0);
+    assert!(scratch.snapshot() == installed);
+
+    edit(&scratch, "Packages/com.scenewright.link/Editor/EditorLink.cs", |text| text + "// mine");
+    assert!(diagnosis().contains("has changes"));
+    assert_eq!(package(&["--yes"], 2)["error"]["code"], "already_exists");
+    package(&["--yes", "--discard-changes"], 0);
+    assert!(scratch.snapshot() == installed);
+
+    package(&["--remove", "--yes"], 0);
+    assert!(scratch.snapshot() == before && !scratch.project.join("Packages/com.scenewright.link").exists());
+    json(&scratch, &["undo", "--yes"], 0);
+    assert!(scratch.snapshot() == installed);
+}

@@ -173,7 +173,7 @@ pub fn errors(editor: &Editor) -> Result<Vec<Diagnostic>> {
 fn refresh(editor: &Editor, compile: &str) -> Result<Option<Error>> {
     // The editor's own wait never ends in play mode, and does not outlive a reload.
     let params = json!({"mode": "if_dirty", "scope": "all", "compile": compile, "wait_for_ready": false});
-    match editor.write("refresh_unity", params, IMPORT_LIMIT)? {
+    match editor.either().write("refresh_unity", params, IMPORT_LIMIT)? {
         Sent::Answered(_) => Ok(None),
         Sent::Lost(error) => Ok(Some(error)),
         Sent::Refused { error, .. } => Err(error),

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use scenewright_files::{Code, Result};
 use scenewright_link::Editor;
+use serde_json::{Value as Json, json};
 
 use super::Diagnostic;
 use crate::console::{self, Entry, Query};
@@ -26,7 +27,10 @@ impl Verdict {
             Err(error) if error.code == Code::EditorRefused => None,
             Err(error) => return Err(error),
         };
-        let mut lines = compiler_lines(editor, "error CS")?;
+        let mut lines = match reported(editor)? {
+            Some(lines) => lines,
+            None => compiler_lines(editor, "error CS")?,
+        };
         if failed.is_none() && lines.is_empty() {
             lines = analyzer_lines(editor)?;
         }
@@ -72,6 +76,15 @@ fn explained(editor: &Editor, mut errors: Vec<Diagnostic>) -> Result<Vec<Diagnos
     let mut seen = HashSet::new();
     errors.retain(|error| seen.insert(error.clone()));
     Ok(errors)
+}
+
+/// The errors that the compiler gave our package. `None` without it, or if it has seen no compile.
+fn reported(editor: &Editor) -> Result<Option<Vec<Diagnostic>>> {
+    let Some(package) = editor.package() else { return Ok(None) };
+    let data = package.read("compile_errors", json!({}))?.data;
+    let root = &editor.info().project;
+    let parse = |line: &str| Diagnostic::parse(line, root).unwrap_or_else(|| Diagnostic::without_place(line));
+    Ok(data["errors"].as_array().map(|lines| lines.iter().filter_map(Json::as_str).map(parse).collect()))
 }
 
 fn analyzer_lines(editor: &Editor) -> Result<Vec<Diagnostic>> {

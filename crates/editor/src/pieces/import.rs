@@ -64,15 +64,15 @@ pub fn check_import(editor: &Editor, written: &[Written]) -> Result<Imported> {
     let (identities, edits) = (identities(written), edits(written, &mut imported.not_read));
 
     let settings: Vec<Row> = edits.iter().flat_map(Edit::rows_to_set).collect();
-    for code in Piece::SET_SETTINGS.calls(&[""], &settings)? {
-        Piece::SET_SETTINGS.change::<Done>(editor, &code)?;
+    for data in Piece::SET_SETTINGS.calls(&[""], &settings)? {
+        Piece::SET_SETTINGS.change::<Done>(editor, &data)?;
     }
 
     let guids = identities.iter().map(|file| vec!["guid".to_owned(), file.path.clone()]);
     let rows: Vec<Row> = guids.chain(edits.iter().flat_map(Edit::rows_to_read)).collect();
     let mut held = Vec::new();
-    for code in Piece::CHECK_IMPORT.calls(&[""], &rows)? {
-        held.extend(Piece::CHECK_IMPORT.run::<Read>(editor, &code)?.held);
+    for data in Piece::CHECK_IMPORT.calls(&[""], &rows)? {
+        held.extend(Piece::CHECK_IMPORT.run::<Read>(editor, &data)?.held);
     }
     if held.len() != rows.len() {
         return Err(Piece::CHECK_IMPORT.misshapen(format!("it has {} values, not {}", held.len(), rows.len())));

@@ -56,8 +56,8 @@ pub fn reopen(editor: &Editor, layout: &Situation, selection: &[Selected]) -> Re
     let active = layout.active_scene().map_or("", |scene| &scene.path);
     let untitled = if layout.scenes.iter().any(|scene| scene.path.is_empty()) { "untitled" } else { "" };
     let mut missing = Vec::new();
-    for code in Piece::REOPEN.calls(&[active, untitled], &rows)? {
-        let reply: Reply = Piece::REOPEN.change(editor, &code)?;
+    for data in Piece::REOPEN.calls(&[active, untitled], &rows)? {
+        let reply: Reply = Piece::REOPEN.change(editor, &data)?;
         reply.obstacles.none()?;
         missing.extend(reply.missing);
     }
@@ -84,5 +84,5 @@ fn send_selection(editor: &Editor, head: &str, selection: &[Selected]) -> Result
     // The two heads are as long as each other, so the rows fall into the same shares.
     let (sets, adds) = (Piece::SELECT.calls(&[head], &rows)?, Piece::SELECT.calls(&["add"], &rows)?);
     let mut calls = sets.iter().take(1).chain(adds.iter().skip(1));
-    calls.try_for_each(|code| Piece::SELECT.change::<Done>(editor, code).map(drop))
+    calls.try_for_each(|data| Piece::SELECT.change::<Done>(editor, data).map(drop))
 }

@@ -1,4 +1,5 @@
-//! Our fixed pieces of C#, run through `execute_code`. Each is safe to run twice, so a lost reply is asked for again.
+//! Our fixed pieces of C#, run by our own package or through `execute_code`.
+//! Each is safe to run twice, so a lost reply is asked for again.
 //! An editor that will not run C# gives an error with the code `EditorRefused`.
 
 mod changes;

@@ -9,14 +9,21 @@ use serde_json::json;
 use super::source::{Piece, Row};
 use crate::compile::until_ready;
 
+const UPDATE: &str = "Run `scenewright setup --unity-package` to get this release's package.";
+
 impl Piece {
     /// For a piece that takes no data and changes nothing.
     pub(crate) fn ask<T: DeserializeOwned>(self, editor: &Editor) -> Result<T> {
-        self.run(editor, &self.code())
+        self.run(editor, "")
     }
 
-    /// `code` is one of this piece's calls.
-    pub(crate) fn run<T: DeserializeOwned>(self, editor: &Editor, code: &str) -> Result<T> {
+    /// `data` is that of one of this piece's calls. Our package has the piece compiled in, and else it goes as code.
+    pub(crate) fn run<T: DeserializeOwned>(self, editor: &Editor, data: &str) -> Result<T> {
+        if let Some(package) = editor.package() {
+            let answer = package.read("piece", json!({"name": self.name, "data": data}))?;
+            return T::deserialize(&answer.data["value"]).map_err(|error| self.misshapen(error).next_step(UPDATE));
+        }
+        let code = self.code_with(data);
         let answer = editor.read("execute_code", json!({"action": "execute", "code": code})).map_err(|mut error| {
             if error.code == Code::EditorRefused {
                 error.message = format!("The editor did not run Scenewright's `{}`. {}", self.name, error.message);
@@ -36,9 +43,9 @@ impl Piece {
     }
 
     /// Runs it once the editor neither compiles nor imports.
-    pub(crate) fn change<T: DeserializeOwned>(self, editor: &Editor, code: &str) -> Result<T> {
+    pub(crate) fn change<T: DeserializeOwned>(self, editor: &Editor, data: &str) -> Result<T> {
         until_ready(editor)?;
-        self.run(editor, code)
+        self.run(editor, data)
     }
 
     /// For a piece that looks for obstacles before it acts. If the paths take several calls, all of them look first.
@@ -46,7 +53,7 @@ impl Piece {
         let rows: Vec<Row> = paths.iter().map(|path| vec![path.clone()]).collect();
         let acts = self.calls(&["act"], &rows)?;
         let looks = if acts.len() > 1 { self.calls(&["look"], &rows)? } else { Vec::new() };
-        looks.iter().chain(&acts).try_for_each(|code| self.change::<Obstacles>(editor, code)?.none())
+        looks.iter().chain(&acts).try_for_each(|data| self.change::<Obstacles>(editor, data)?.none())
     }
 
     pub(crate) fn misshapen(self, problem: impl std::fmt::Display) -> Error {

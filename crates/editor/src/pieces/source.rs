@@ -60,7 +60,7 @@ impl Piece {
         parts.flat_map(str::lines).map(str::trim_start).collect::<Vec<_>>().join("\n")
     }
 
-    /// The code of as few calls as hold `rows`, in order, each with `head` before its share. None for no rows.
+    /// The data of as few calls as hold `rows`, in order, each with `head` before its share. None for no rows.
     pub(crate) fn calls(self, head: &[&str], rows: &[Row]) -> Result<Vec<String>> {
         let (code, head) = (self.code(), encode(head));
         let room = MAX_CODE.saturating_sub(code.len() + head.len());
@@ -76,7 +76,30 @@ impl Piece {
                 _ => shares.push(row),
             }
         }
-        Ok(shares.iter().map(|share| code.replacen(NO_DATA, &format!("var data = \"{head}{share}\";"), 1)).collect())
+        Ok(shares.iter().map(|share| format!("{head}{share}")).collect())
+    }
+
+    pub(crate) fn code_with(self, data: &str) -> String {
+        self.code().replacen(NO_DATA, &format!("var data = \"{data}\";"), 1)
+    }
+
+    /// `unity/Editor/Pieces.cs`, which has each piece as a local function beside what they share.
+    pub fn package_source() -> String {
+        let indented = |text: &str, depth: usize| -> String {
+            let kept =
+                text.lines().filter(|line| !line.starts_with("// with ") && !line.starts_with("// Scenewright: "));
+            let kept = kept.filter(|line| *line != NO_DATA);
+            kept.map(|line| if line.is_empty() { "\n".into() } else { format!("{:depth$}{line}\n", "") }).collect()
+        };
+        let shared: String = SHARED.iter().map(|(_, text)| indented(text, 12)).collect();
+        let (mut cases, mut functions) = (String::new(), String::new());
+        for Self { name, text } in Self::ALL {
+            cases += &format!("                case \"{name}\": return {name}_piece();\n");
+            functions +=
+                &format!("\n            object {name}_piece()\n            {{\n{}            }}\n", indented(text, 16));
+        }
+        let frame = include_str!("csharp/frame.txt").replace("\r\n", "\n");
+        frame.replace("$shared\n", &shared).replace("$cases\n", &cases).replace("$functions\n", &functions)
     }
 }
 

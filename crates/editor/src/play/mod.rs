@@ -47,7 +47,7 @@ fn switch(editor: &Editor, action: &str, verb: &str, is_there: impl Fn(&State) -
     if is_there(&before) {
         return Ok(false);
     }
-    let lost = match editor.write("manage_editor", json!({"action": action}), REPLY_LIMIT)? {
+    let lost = match editor.either().write("manage_editor", json!({"action": action}), REPLY_LIMIT)? {
         Sent::Answered(_) => None,
         Sent::Lost(error) => Some(error),
         Sent::Refused { error, .. } => return Err(error),

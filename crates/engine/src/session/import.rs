@@ -64,7 +64,7 @@ impl<'a> Import<'a> {
     pub fn finish(mut self, tally: &mut Tally, step_of: &dyn Fn(&str) -> usize) -> Result<()> {
         tally.has_unity_run = true;
         if self.changes_packages {
-            self.editor.write("manage_packages", json!({"action": "resolve_packages"}), PATIENCE)?;
+            self.editor.either().write("manage_packages", json!({"action": "resolve_packages"}), PATIENCE)?;
             tally.checked.push(
                 "That Unity has fetched the packages is not measured: `unity_packages list` with `live` shows it."
                     .into(),

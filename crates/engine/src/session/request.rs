@@ -65,9 +65,10 @@ impl Request {
         check_count(steps.len()).map(|()| Self { steps, keep: false, strict: false })
     }
 
-    /// Puts on files each step that would go to an editor, if there is none.
+    /// Puts on files each step that would go to an editor, if there is none with MCP for Unity.
     pub fn routed(mut self, editors: Option<&Editors>) -> Self {
-        let has_none = || editors.is_none_or(|editors| matches!(editors.own(), Ok(None)));
+        let has_none =
+            || editors.is_none_or(|editors| editors.own().is_ok_and(|own| own.is_none_or(|own| !own.has_bridge())));
         if self.steps.iter().any(|step| step.without_editor.is_some()) && has_none() {
             self.steps.iter_mut().for_each(|step| step.form = step.without_editor.unwrap_or(step.form));
         }

@@ -6,14 +6,14 @@ use serde_json::json;
 
 use crate::rig::{Rig, SPELLINGS};
 
-const FOLDER: &str = "Packages/com.scenewright.unity";
+const FOLDER: &str = "Packages/com.scenewright.link";
 const INSTALL: &str = "unity_packages install_scenewright";
 const REMOVE: &str = "unity_packages remove_scenewright";
 const SHIPPED: &[(&str, &str)] = &[
     ("Editor.meta", "fileFormatVersion: 2\nguid: 11111111111111111111111111111111\n"),
     ("Editor/Link.cs", "class Link {}\n"),
     ("Editor/Link.cs.meta", "fileFormatVersion: 2\nguid: 22222222222222222222222222222222\n"),
-    ("package.json", "{\"name\": \"com.scenewright.unity\", \"version\": \"2.0.0\"}\n"),
+    ("package.json", "{\"name\": \"com.scenewright.link\", \"version\": \"2.0.0\"}\n"),
     ("package.json.meta", "fileFormatVersion: 2\nguid: 33333333333333333333333333333333\n"),
 ];
 
@@ -77,6 +77,6 @@ fn a_persons_changes_go_only_when_asked() {
 fn a_copy_from_the_manifest_is_left_to_the_package_manager() {
     let mut rig = rig();
     assert_eq!(rig.try_run(REMOVE, json!({})).unwrap_err().code, Code::NotFound);
-    rig.write("Packages/manifest.json", r#"{"dependencies": {"com.scenewright.unity": "file:../../unity"}}"#);
+    rig.write("Packages/manifest.json", r#"{"dependencies": {"com.scenewright.link": "file:../../unity"}}"#);
     assert!(rig.try_run(INSTALL, json!({})).unwrap_err().message.contains("comes from Packages/manifest.json"));
 }

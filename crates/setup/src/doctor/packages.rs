@@ -1,5 +1,6 @@
 //! Whether the packages are the versions that are asked for.
 
+use scenewright_engine::OwnPackage;
 use scenewright_files::{Files, Result, mask_url};
 use serde_json::Value as Json;
 
@@ -26,7 +27,30 @@ pub(super) fn versions(_: &Setup, files: &Files) -> Vec<Note> {
             "Run `scenewright setup --editor-package`, or replace a copy that is in the project.",
         ),
     }));
+    notes.extend(own(files));
     notes
+}
+
+fn own(files: &Files) -> Option<Note> {
+    const UPDATE: &str = "Run `scenewright setup --unity-package`.";
+    let package = match OwnPackage::of(files) {
+        Ok(package) => package?,
+        Err(error) => return Some(Note::of(Status::Error, &error)),
+    };
+    let this = format!("Scenewright's package is {}", package.version.as_deref().unwrap_or("of no known version"));
+    Some(match some(package.changed.iter().map(ToString::to_string)).filter(|_| package.is_embedded) {
+        Some(changed) => Note::new(
+            Status::Warning,
+            format!("{this}, and has changes in {changed}."),
+            format!("{UPDATE} It replaces them only with --discard-changes."),
+        ),
+        None if package.is_current() => Note::ok(format!("{this}.")),
+        None => Note::new(
+            Status::Warning,
+            format!("{this}, and differs from this release's."),
+            if package.is_embedded { UPDATE } else { "Name this release in Packages/manifest.json." },
+        ),
+    })
 }
 
 /// `file:` packages that are not where the manifest says.

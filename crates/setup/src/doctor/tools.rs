@@ -3,7 +3,7 @@
 use scenewright_batch::install::Places;
 use scenewright_compile::{Found, Toolchain};
 use scenewright_engine::CompilerChoice;
-use scenewright_files::Files;
+use scenewright_files::{Files, OWN_PACKAGE};
 use scenewright_link::{Editors, Settings, process};
 
 use super::{Note, Status};
@@ -77,15 +77,22 @@ pub(super) fn editor(setup: &Setup, files: &Files) -> Vec<Note> {
         Some(Err(error)) => return vec![Note::of(Status::Error, &error)],
         None => return vec![Note::new(Status::NotRun, "The link needs a home folder.", MOVE_HOME)],
     };
-    let connect = "In Window > MCP for Unity, choose the stdio transport.";
+    let has_own = files.packages().any(|package| package.name == OWN_PACKAGE);
+    let connect = match has_own && editor_package::version(files).is_none() {
+        true => "It connects when a command needs it, and `scenewright doctor --editor` tries that.",
+        false => "In Window > MCP for Unity, choose the stdio transport.",
+    };
     let link = process::report(&settings);
     let mut notes = vec![match Editors::new(settings, setup.root.clone()).own_info() {
         Some(editor) => Note::ok(format!("{} has this project open, and offers a link.", editor.id)),
-        None if editor_package::version(files).is_none() => Note::new(
+        None if !has_own && editor_package::version(files).is_none() => Note::new(
             Status::Info,
             "The editor package is not in the project. Work on files needs none; play mode and the console do.",
             "Run `scenewright setup --editor-package`.",
         ),
+        None if files.is_open_in_unity() && has_own && matches!(link, Ok(None)) => {
+            Note::new(Status::Info, "Unity has this project open, and no link process runs.", connect)
+        }
         None if files.is_open_in_unity() => {
             Note::new(Status::Warning, "Unity has this project open, but is not connected.", connect)
         }

@@ -9,6 +9,21 @@ use crate::NAME;
 use crate::machine::is_same;
 
 pub(super) const PROJECT: &str = "--project";
+const SURFACE: &str = "--surface";
+const UNDERSCORES: &str = "--underscore-names";
+
+/// Which tools an entry's server offers.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Tools {
+    /// What the entry says now, and in a new one Scenewright's own.
+    #[default]
+    AsTheyAre,
+    Own,
+    Surface {
+        name: String,
+        has_underscores: bool,
+    },
+}
 
 /// A map in a settings file.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,6 +44,7 @@ pub(crate) struct Launch {
     pub root: PathBuf,
     /// For a client that takes only a bare command: a PATH that starts with the program's folder.
     pub path: Option<String>,
+    pub tools: Tools,
 }
 
 impl Entry {
@@ -85,12 +101,24 @@ impl Launch {
             None => self.project.is_none(),
         };
         if !is_right || !words(now).contains(&"mcp") {
-            if let Some(flag) = kept.iter().position(|word| word.split('=').next() == Some(PROJECT)) {
-                kept.drain(flag..kept.len().min(flag + if kept[flag] == PROJECT { 2 } else { 1 }));
-            }
+            take_out(&mut kept, PROJECT);
             kept.splice(..0, self.project.iter().flat_map(|project| [PROJECT, project.as_str()]));
         }
+        if self.tools != Tools::AsTheyAre {
+            take_out(&mut kept, SURFACE);
+            kept.retain(|word| *word != UNDERSCORES);
+        }
+        if let Tools::Surface { name, has_underscores } = &self.tools {
+            kept.extend([SURFACE, name].into_iter().chain(has_underscores.then_some(UNDERSCORES)));
+        }
         kept.into_iter().map(str::to_owned).collect()
+    }
+}
+
+/// With its value.
+fn take_out(words: &mut Vec<&str>, flag: &str) {
+    if let Some(at) = words.iter().position(|word| word.split('=').next() == Some(flag)) {
+        words.drain(at..words.len().min(at + if words[at] == flag { 2 } else { 1 }));
     }
 }
 

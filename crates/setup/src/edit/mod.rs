@@ -12,6 +12,7 @@ mod toml;
 use scenewright_files::Result;
 use serde_json::Value as Json;
 
+pub use entry::Tools;
 pub(crate) use entry::{Entry, Launch, named_project};
 pub(crate) use hooks::Hooks;
 pub(crate) use json::parse as parse_json;

@@ -266,3 +266,27 @@ fn links_and_permissions_stay() {
     assert_eq!(rig.snapshot(), before);
     assert!(rig.root.join(".mcp.json").is_symlink() && rig.root.join("CLAUDE.md").is_symlink());
 }
+
+#[test]
+fn markers_and_imports_in_code_are_only_examples() {
+    let marked = "<!-- scenewright:begin -->\nAn example\n<!-- scenewright:end -->\n@AGENTS.md\n";
+    for own in [
+        format!("```markdown\n{marked}```\n"),
+        format!("~~~\r\n{}~~~\r\n", marked.replace('\n', "\r\n")),
+        format!("````\n```\n{marked}```\n````\n"),
+        format!("1. ```\n   {}```\n", marked.replace('\n', "\n   ")),
+        "Text\n\n    <!-- scenewright:begin -->\n".to_owned(),
+        "```\nnever closed\n".to_owned(),
+    ] {
+        let rig = Rig::new();
+        for file in ["AGENTS.md", "CLAUDE.md"] {
+            rig.write(file, &own);
+        }
+        assert_eq!(rig.install("claude-code", &[Part::Skill]).errors().count(), 0, "{own}");
+        assert!(rig.text("AGENTS.md").strip_prefix(&own).is_some_and(|added| added.contains("plan_batch")), "{own}");
+        assert!(rig.text("CLAUDE.md").strip_prefix(&own).is_some_and(|added| added.contains("@./AGENTS.md")), "{own}");
+        assert!(!rig.install("claude-code", &[Part::Skill]).has_changed(), "{own}");
+        rig.remove("claude-code", &[Part::Skill]);
+        assert_eq!([rig.text("AGENTS.md"), rig.text("CLAUDE.md")], [own.clone(), own]);
+    }
+}

@@ -100,3 +100,13 @@ fn unnamed(outcome: &Json) -> Json {
     }
     outcome
 }
+
+#[test]
+fn the_package_has_the_pieces_as_they_are_now() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../../unity/Editor/Pieces.cs");
+    if std::env::var_os("SCENEWRIGHT_WRITE_PIECES").is_some() {
+        std::fs::write(file, Piece::package_source()).unwrap();
+    }
+    let is_current = std::fs::read_to_string(file).unwrap() == Piece::package_source();
+    assert!(is_current, "run this test with SCENEWRIGHT_WRITE_PIECES=1");
+}
