@@ -15,8 +15,8 @@ use crate::reply::with_notes;
 use crate::{Job, Place, Sources, TOOL};
 
 /// Compiles behaviours, and writes `CLASS.uasm` and `CLASS.heap.json` for each: its assembly, and the initial values
-/// that assembly text cannot hold. Unity does not read the second file, so this is for your own tools and for
-/// `decompile`. A world is still built by UdonSharp, from the same C#.
+/// that assembly text cannot hold. These are for your own tools and for `decompile`. `attach` puts a behaviour
+/// in a world.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Build {
     #[serde(flatten)]
@@ -39,15 +39,7 @@ impl Operation for Build {
     fn run(self, step: &mut Step<'_>) -> Result<Json> {
         let out = step.project.files().writable(&self.out)?;
         let built = Built::new(self.sources.job(&Place::of(step))?)?;
-        if let Some(error) = built.diagnostics.iter().find(|each| each.is_error()) {
-            let Location { file, start_line, .. } = &error.location;
-            return Err(Error::new(
-                Code::Compile,
-                format!("{file}:{start_line}: {} {}", error.rule.code, error.message),
-            )
-            .next_step("`udon inspect` gives every error, with its fix.")
-            .at(file, Some(*start_line as usize), None));
-        }
+        expect_compiled(&built.diagnostics)?;
         step.does(format!(
             "Write the Udon assembly and heap values of {} in {out}.",
             count(built.programs.len(), "behaviour")
@@ -56,6 +48,14 @@ impl Operation for Build {
         built.files().try_for_each(|(name, text)| save(step, &out, &name, text))?;
         built.json(out.as_str())
     }
+}
+
+pub(crate) fn expect_compiled(diagnostics: &[Diagnostic]) -> Result<()> {
+    let Some(error) = diagnostics.iter().find(|each| each.is_error()) else { return Ok(()) };
+    let Location { file, start_line, .. } = &error.location;
+    Err(Error::new(Code::Compile, format!("{file}:{start_line}: {} {}", error.rule.code, error.message))
+        .next_step("`udon inspect` gives every error, with its fix.")
+        .at(file, Some(*start_line as usize), None))
 }
 
 /// Writes a file that can be made again, so replacing it is no risk.

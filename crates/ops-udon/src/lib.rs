@@ -13,6 +13,7 @@ mod reply;
 mod scripts;
 mod sources;
 mod test;
+mod world;
 
 pub use build::Built;
 pub use database::{Database, is_for_a_world};
@@ -39,4 +40,6 @@ pub const OPERATIONS: &[Entry] = &[
     entry::<reference::Ping>(),
     entry::<build::Build>(),
     entry::<externs::WriteExterns>(),
+    entry::<world::Attach>(),
+    entry::<world::Attached>(),
 ];

@@ -3,6 +3,7 @@
 mod heap_file;
 mod lex;
 mod odin;
+mod odin_writer;
 mod parse;
 mod print;
 mod program;
@@ -11,6 +12,7 @@ mod source_map;
 mod stack;
 mod testing;
 mod value;
+mod variables;
 mod verify;
 
 pub use heap_file::{read_heap, write_heap};
@@ -24,4 +26,5 @@ pub use serialized::{SERIALIZED_LIMIT, read_serialized};
 pub use source_map::{Position, SourceMap};
 pub use testing::{TEST_EXTERNS, find_extern};
 pub use value::Value;
+pub use variables::{Stored, Variables};
 pub use verify::{Fault, verify};

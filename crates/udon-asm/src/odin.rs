@@ -1,21 +1,24 @@
 //! Reads Odin Serializer's binary format into a graph of nodes.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::Value;
 
-const MAX_DEPTH: usize = 128;
+pub(crate) const MAX_DEPTH: usize = 128;
 /// A heap of the greatest size takes about 16 entries a slot.
 const MAX_ENTRIES: usize = 1 << 24;
 
 pub(crate) enum Item<'a> {
     Value(Value),
     Node(usize),
-    /// The bytes of an array of primitives.
-    Primitives(&'a [u8]),
-    /// A Unity object, which the asset holds beside the stream.
-    External,
+    /// The bytes of an array of primitives, and the size of one.
+    Primitives(Cow<'a, [u8]>, u32),
+    /// A Unity object, by its place in the list that the asset holds beside the stream. Other uses of Odin name it
+    /// otherwise.
+    External(Option<u32>),
 }
 
 #[derive(Default)]
@@ -24,6 +27,9 @@ pub(crate) struct Node<'a> {
     pub ty: Rc<str>,
     /// With their names, if any. An array's items are among its node's.
     pub items: Vec<(String, Item<'a>)>,
+    /// The runs of items that are an array, each with its stated length.
+    pub arrays: Vec<(Range<usize>, u64)>,
+    pub is_struct: bool,
 }
 
 struct Reader<'a> {
@@ -113,7 +119,7 @@ impl<'a> Reader<'a> {
             let parent = open.last().copied();
             let item = match code {
                 1 | 3 if open.len() < MAX_DEPTH => {
-                    nodes.push(Node { ty: self.ty()?, items: Vec::new() });
+                    nodes.push(Node { ty: self.ty()?, is_struct: code == 3, ..Node::default() });
                     if code == 1 {
                         by_id.insert(self.word()?, nodes.len() - 1);
                     }
@@ -121,19 +127,23 @@ impl<'a> Reader<'a> {
                     Item::Node(nodes.len() - 1)
                 }
                 5 if open.pop()? == 0 => return Some(nodes),
-                5 | 7 => continue,
-                6 => {
-                    self.take::<8>()?;
+                5 => continue,
+                6 | 7 => {
+                    let Node { items, arrays, .. } = &mut nodes[parent?];
+                    match code {
+                        6 => arrays.push((items.len()..items.len(), u64::from_le_bytes(self.take()?))),
+                        _ => arrays.last_mut()?.0.end = items.len(),
+                    }
                     continue;
                 }
                 8 => {
                     let (count, size) = (self.word()?, self.word()?);
-                    Item::Primitives(self.bytes(count, size)?)
+                    Item::Primitives(self.bytes(count, size)?.into(), size)
                 }
                 9 => Item::Node(*by_id.get(&self.word()?)?),
-                0x0b => self.word().map(|_| Item::External)?,
-                0x0d => self.take::<16>().map(|_| Item::External)?,
-                0x32 => self.units().map(|_| Item::External)?,
+                0x0b => Item::External(Some(self.word()?)),
+                0x0d => self.take::<16>().map(|_| Item::External(None))?,
+                0x32 => self.units().map(|_| Item::External(None))?,
                 _ => Item::Value(self.primitive(code)?),
             };
             match parent {

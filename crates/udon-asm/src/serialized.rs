@@ -28,7 +28,7 @@ pub fn read_serialized(bytes: &[u8]) -> Result<Program, String> {
     if text(root, "InstructionSetIdentifier") != Some("UDON") {
         return Err("is not Udon's".to_owned());
     }
-    let Some([(_, Item::Primitives(code))]) = graph.child(root, "ByteCode").map(|node| &node.items[..]) else {
+    let Some([(_, Item::Primitives(code, _))]) = graph.child(root, "ByteCode").map(|node| &node.items[..]) else {
         return Err("has no code".to_owned());
     };
     let mut program = Program { code: decode(code)?, ..Program::default() };
@@ -59,14 +59,14 @@ fn decode(bytes: &[u8]) -> Result<Vec<Instruction>, String> {
 }
 
 /// From an assembly-qualified name.
-fn udon_name(qualified: &str) -> String {
+pub(crate) fn udon_name(qualified: &str) -> String {
     let names = qualified.split_inclusive(']').map(|part| part.split(", ").next().unwrap_or(part));
     let names = names.collect::<String>().replace("[]", "Array");
     let words = names.split(['.', '+', '[', ']', ',']);
     words.map(|word| word.split('`').next().unwrap_or(word)).collect()
 }
 
-fn item<'n, 'a>(node: &'n Node<'a>, name: &str) -> Option<&'n Item<'a>> {
+pub(crate) fn item<'n, 'a>(node: &'n Node<'a>, name: &str) -> Option<&'n Item<'a>> {
     node.items.iter().find(|(each, _)| each == name).map(|(_, item)| item)
 }
 
@@ -74,7 +74,7 @@ fn plain<'n>(node: &'n Node, name: &str) -> Option<&'n Value> {
     if let Item::Value(value) = item(node, name)? { Some(value) } else { None }
 }
 
-fn text<'n>(node: &'n Node, name: &str) -> Option<&'n str> {
+pub(crate) fn text<'n>(node: &'n Node, name: &str) -> Option<&'n str> {
     if let Value::String(text) = plain(node, name)? { Some(text) } else { None }
 }
 
@@ -185,7 +185,7 @@ impl<'a> Graph<'a> {
         };
         let is_array = node.ty.split(", ").next().is_some_and(|name| name.ends_with("[]"));
         Some(match (ty.strip_suffix("Array").filter(|_| is_array), &node.items[..]) {
-            (Some(element), [(_, Item::Primitives(bytes))]) => {
+            (Some(element), [(_, Item::Primitives(bytes, _))]) => {
                 self.spend(bytes.len())?;
                 Value::Array { items: odin::primitives(element, bytes)?, ty }
             }

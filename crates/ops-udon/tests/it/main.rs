@@ -4,3 +4,4 @@ mod ops;
 mod places;
 mod rig;
 mod sources;
+mod world;

@@ -2,4 +2,5 @@
 
 mod serialized;
 mod text;
+mod variables;
 mod verifier;
