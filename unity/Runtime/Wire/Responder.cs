@@ -54,6 +54,9 @@ namespace Scenewright
             if (stopped) Stop();
         }
 
+        /// <summary>Ends the requests of a lost connection now, and steps no other.</summary>
+        public void Sweep() => running.RemoveAll(request => request.Line.Closed && !Advance(request));
+
         /// <summary>Cancels what is running, and closes the connection. From inside a request, that follows its reply.</summary>
         public void Stop()
         {

@@ -1,0 +1,10 @@
+//! Compiles the real sources of `unity/` against our stand-in for Unity's API, in `csharp/`, and runs the result.
+//!
+//! Only tests and benchmarks use it, so it panics with the cause where it cannot go on.
+
+mod csc;
+mod player;
+mod program;
+
+pub use player::Player;
+pub use program::{Build, Program, package_folder};
