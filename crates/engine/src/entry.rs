@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use scenewright_files::{Error, Result};
 use scenewright_live::Handler;
-use scenewright_ops::{Effect, Evidence, Info, Risk, Step};
+use scenewright_ops::{Effect, Evidence, Info, Risk, Step, Unplanned};
 use serde_json::{Map, Value as Json};
 
 use crate::schema::Signature;
@@ -31,6 +31,7 @@ pub(crate) struct Form {
 pub(crate) enum Runner {
     Files(&'static scenewright_ops::Entry),
     Editor(&'static dyn Handler),
+    Game(&'static scenewright_game::Row),
 }
 
 impl Entry {
@@ -97,8 +98,23 @@ impl Form {
         let (info, risk) = match runner {
             Runner::Files(entry) => (entry.info, entry.risk),
             Runner::Editor(handler) => (handler.info(), handler.risk()),
+            Runner::Game(row) => (row.info, row.info.effect.least_risk()),
         };
         Self { info, risk, runner, arguments: OnceLock::new() }
+    }
+
+    pub fn unplanned(&self) -> Option<Unplanned> {
+        match self.runner {
+            Runner::Files(entry) => entry.unplanned,
+            Runner::Editor(_) => None,
+            Runner::Game(row) => row.unplanned,
+        }
+    }
+
+    /// For an operation on a running game, which answers at once.
+    pub fn not_a_step(&self) -> Error {
+        Error::invalid(format!("{} {} cannot be a step of a plan.", self.info.tool, self.info.op))
+            .next_step("Call it by itself: it runs at once.")
     }
 
     pub fn only_reads(&self) -> bool {
@@ -119,6 +135,7 @@ impl Form {
     pub fn run(&self, args: Json, step: &mut Step<'_>) -> Result<Json> {
         match self.runner {
             Runner::Files(entry) => (entry.run)(self.checked(args)?, step),
+            Runner::Game(_) => Err(self.not_a_step()),
             Runner::Editor(_) => {
                 Err(Error::needs_editor(format!("{} {} does not work on files.", self.info.tool, self.info.op)))
             }

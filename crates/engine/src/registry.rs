@@ -44,6 +44,8 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
             None => entries.push(Entry::new(runner)),
         }
     }
+    let in_game = [scenewright_game::OPERATIONS];
+    entries.extend(in_game.into_iter().flatten().map(|row| Entry::new(Runner::Game(row))));
     entries
 });
 
@@ -77,6 +79,7 @@ const TOOLS: &[Tool] = &[
     Tool { name: "unity_code", summary: "C# and custom tools that run in the editor, and its loaded types" },
     Tool { name: "unity_docs", summary: "Unity's online documentation" },
     Tool { name: "unity_generate", summary: "Generated and imported images, audio and models, and Blender" },
+    Tool { name: "unity_game", summary: "Play the running game" },
     Tool { name: "vrc_avatar", summary: "VRChat avatars, with no editor or SDK: ranks, menus, parameters, plugins" },
     Tool { name: "udon", summary: "VRChat world scripts, with no editor or project" },
 ];
@@ -112,10 +115,10 @@ pub fn lookup(tool_name: &str, op: &str) -> Result<&'static Entry> {
     }
 }
 
-/// False only for what is known to be a read: a misspelt name may have meant a change.
+/// Whether a call may make a plan. False only for what is known not to: a misspelt name may have meant a change.
 pub fn may_change(tool: &str, op: &str) -> bool {
     let is_it = |entry: &&Entry| entry.info.tool == tool && entry.info.op == op;
-    op != DESCRIBE && entries().find(is_it).is_none_or(|entry| entry.info.effect != Effect::Read)
+    op != DESCRIBE && entries().find(is_it).is_none_or(|entry| entry.info.effect == Effect::Edit)
 }
 
 /// Runs one operation on the step's project, after checking the names of its arguments.

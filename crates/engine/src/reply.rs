@@ -101,6 +101,7 @@ impl From<Called> for Reply {
             Called::Answer(answer) => answer.into(),
             Called::Negative(answer) => Self { verdict: Verdict::Negative, ..answer.into() },
             Called::Pictured(answer, images) => Self { images, ..answer.into() },
+            Called::Failed(answer, images) => Self { verdict: Verdict::Failed, images, ..answer.into() },
             Called::Plan(plan) => plan.into(),
         }
     }

@@ -65,6 +65,7 @@ impl Signature {
         let declared = match form.runner {
             Runner::Files(entry) => (entry.schema)(&mut generator),
             Runner::Editor(handler) => handler.schema(&mut generator),
+            Runner::Game(row) => row.schema(&mut generator),
         };
         let mut schema = flatten(declared.as_value());
         let manual = schema.shift_remove("description").as_ref().and_then(Json::as_str).unwrap_or_default().to_owned();

@@ -40,6 +40,10 @@ pub enum Code {
     EditorBusy,
     /// The editor answered with an error.
     EditorRefused,
+    /// No running game is connected.
+    NeedsGame,
+    /// The game is frozen, paused in the editor or suspended.
+    GameBusy,
     /// Unity's compiler reported an error.
     Compile,
     /// What was measured shows that it did not happen, or failed.

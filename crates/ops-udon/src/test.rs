@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use scenewright_compile::Dotnet;
 use scenewright_files::{Code, Error, Files, Result};
-use scenewright_ops::{Effect, Evidence, Info, Operation, Step};
+use scenewright_ops::{Effect, Evidence, Info, Operation, Step, Unplanned};
 use scenewright_plan::{Environment, Workspace};
 use scenewright_udon_inspect::render_diagnostics;
 use scenewright_udon_test::{Fast, Options, Report, keep, kept, run, run_fast};
@@ -51,6 +51,8 @@ impl Operation for Test {
         evidence: Evidence::StandIn,
         upstream: &[],
     };
+    const UNPLANNED: Option<Unplanned> =
+        Some(Unplanned { name: "udon.test", does: "`fast` runs C# on this machine", only_with: Some("fast") });
 
     fn run(mut self, step: &mut Step<'_>) -> Result<Json> {
         let paging = std::mem::take(&mut self.paging);

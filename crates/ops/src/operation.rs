@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use crate::Step;
+use crate::{Step, Unplanned};
 
 /// The implementing struct is the arguments. Its doc comment is the manual, and its fields' comments describe them.
 pub trait Operation: DeserializeOwned + JsonSchema {
@@ -16,6 +16,8 @@ pub trait Operation: DeserializeOwned + JsonSchema {
     const RISK: Risk = Self::INFO.effect.least_risk();
     /// It reads much of the project, so a server keeps its answer while no file changes.
     const SCANS: bool = false;
+    /// What it does at once beyond reading.
+    const UNPLANNED: Option<Unplanned> = None;
 
     /// Runs on the overlay. The result is what `{"$ref": ...}` of later steps can read.
     fn run(self, step: &mut Step<'_>) -> Result<Json>;
@@ -40,13 +42,15 @@ pub struct Info {
 pub enum Effect {
     Read,
     Edit,
+    /// It changes a running game at once, with no plan.
+    Act,
 }
 
 impl Effect {
     pub const fn least_risk(self) -> Risk {
         match self {
             Self::Read => Risk::Read,
-            Self::Edit => Risk::Edit,
+            Self::Edit | Self::Act => Risk::Edit,
         }
     }
 }
@@ -69,12 +73,20 @@ pub struct Entry {
     pub info: Info,
     pub risk: Risk,
     pub scans: bool,
+    pub unplanned: Option<Unplanned>,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
     pub run: fn(Json, &mut Step<'_>) -> Result<Json>,
 }
 
 pub const fn entry<O: Operation>() -> Entry {
-    Entry { info: O::INFO, risk: O::RISK, scans: O::SCANS, schema: O::json_schema, run: run::<O> }
+    Entry {
+        info: O::INFO,
+        risk: O::RISK,
+        scans: O::SCANS,
+        unplanned: O::UNPLANNED,
+        schema: O::json_schema,
+        run: run::<O>,
+    }
 }
 
 fn run<O: Operation>(args: Json, step: &mut Step<'_>) -> Result<Json> {

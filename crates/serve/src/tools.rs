@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use rmcp::model::{JsonObject, MetaObject, Tool, ToolAnnotations};
+use scenewright_engine::Effect;
 use scenewright_engine::registry::{self, DESCRIBE};
 use serde_json::{Value as Json, json};
 
@@ -86,6 +87,11 @@ fn family(family: &registry::Tool) -> Tool {
         "op": {"type": "string", "enum": ops},
         "args": {"type": "object", "description": r#"See op "describe", args {"op": NAME}."#},
     });
+    if family.entries().any(|entry| entry.info.effect == Effect::Act) {
+        let description = format!("{}. Actions run at once, with no plan.", family.summary);
+        let acts = ToolAnnotations::new().read_only(false).destructive(false).open_world(false);
+        return tool(family.name, description, properties, &["op"]).with_annotations(acts);
+    }
     let description = format!("{}. Changes only return a plan.{summaries}", family.summary);
     reads(tool(family.name, description, properties, &["op"]))
 }

@@ -113,6 +113,7 @@ impl Visit<'_> {
         let ending = |called: &Called| match called {
             Called::Plan(plan) => ("planned", Some(plan.plan_id.clone())),
             Called::Negative(_) => ("negative", None),
+            Called::Failed(answer, _) => (if answer["status"] == "unknown" { "unknown" } else { "failed" }, None),
             Called::Answer(_) | Called::Pictured(..) => ("done", None),
         };
         self.end(is_read, called.as_ref().map(ending));

@@ -124,10 +124,11 @@ impl<'a> Drafter<'a> {
         let args = refs::resolve(&step.args, &self.results, &mut self.referred_bytes);
         let ran = args.and_then(|args| match step.form.runner {
             Runner::Files(_) => {
-                self.session.expect_read_allowed(step.form.info, &args)?;
+                self.session.expect_unplanned_allowed(step.form, &args)?;
                 let on_files = Step { compiler: &self.session.compiler, ..Step::new(&mut self.project) };
                 run_on_files(step.form, args, on_files).map(|(result, report)| (result, report, None))
             }
+            Runner::Game(_) => Err(step.form.not_a_step()),
             Runner::Editor(handler) => without_panic(|| {
                 let mut live = LiveStep::new(Step::new(&mut self.project), self.session.editors()?, &mut self.outlook);
                 (live.follows_change, live.follows_compile) = (self.follows_change, self.follows_compile);

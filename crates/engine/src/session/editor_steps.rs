@@ -36,7 +36,7 @@ impl EditorApply<'_> {
             self.reached = number;
             let ended = match (self.session.expect_still_cleared(&self.clearance), step.form.runner) {
                 (Err(error), _) => Err(error.into()),
-                (Ok(()), Runner::Files(_)) => self.edit_files(run),
+                (Ok(()), Runner::Files(_) | Runner::Game(_)) => self.edit_files(run),
                 (Ok(()), Runner::Editor(handler)) => self.command(handler, step, later).map_err(Halt::from),
             };
             if let Err(mut halt) = ended {

@@ -32,6 +32,7 @@ mod plan_objects;
 mod plan_picture;
 mod plan_text;
 mod planner;
+mod playing;
 mod read_back;
 mod reading;
 mod refs;
@@ -98,6 +99,8 @@ pub enum Called {
     /// A read whose answer is a failure.
     Negative(Json),
     Pictured(Json, Vec<Image>),
+    /// A call on a running game that ran and failed, or whose end is unknown.
+    Failed(Json, Vec<Image>),
     Plan(Planned),
 }
 
@@ -190,8 +193,10 @@ impl Session {
     /// A read answers, and a change becomes a plan of one step.
     pub fn call(&self, tool: &str, op: &str, args: Json, progress: Progress<'_>) -> Result<Called> {
         let (visit, is_read) = (self.visit(format!("{tool}.{op}"), &args), !registry::may_change(tool, op));
+        let unplanned = || registry::lookup(tool, op).ok()?.main.unplanned();
+        let acts = is_read && unplanned().is_some_and(|unplanned| unplanned.applies_to(&args));
         let called = self.answer(tool, op, args, is_read, progress);
-        visit.end_call(is_read, &called);
+        visit.end_call(is_read && !acts, &called);
         called
     }
 
@@ -199,7 +204,7 @@ impl Session {
         self.follow_way_back();
         let request = registry::lookup(tool, op).and_then(|entry| Request::of_one(entry, args));
         match request {
-            Ok(request) if is_read && request.only_reads() => self.read(&request.steps[0], progress),
+            Ok(request) if is_read && request.answers_at_once() => self.read(&request.steps[0], progress),
             Err(error) if is_read => Err(error),
             request => {
                 let planned = request.and_then(|it| self.plan_request(&it.routed(self.editors.as_ref()), progress));

@@ -16,7 +16,7 @@ use crate::entry::Runner;
 impl Session {
     pub(super) fn read(&self, step: &RequestedStep, progress: Progress<'_>) -> Result<Called> {
         let step = RequestedStep { args: refs::resolve(&step.args, &[], &mut 0)?, ..step.clone() };
-        self.expect_read_allowed(step.form.info, &step.args)?;
+        self.expect_unplanned_allowed(step.form, &step.args)?;
         if let Some(plan_id) = step.pictured_plan() {
             return self.picture_plan(Some(plan_id), step.args.clone(), progress);
         }
@@ -24,6 +24,7 @@ impl Session {
             Runner::Files(_) => self.workspace.read(|| self.read_files(&step, progress)),
             // It takes no lock, so that it also answers while another command waits for a compile.
             Runner::Editor(handler) => without_panic(|| self.read_editor(handler, &step)),
+            Runner::Game(row) => without_panic(|| self.play_one(row, step.form.checked(step.args)?, progress)),
         }
     }
 

@@ -3,6 +3,7 @@
 use scenewright_files::{Code, Error, Result};
 use scenewright_link::Editors;
 use scenewright_live::EditorOperation;
+use scenewright_ops::Effect;
 use serde_json::{Map, Value as Json};
 
 use super::escape::shorten;
@@ -77,6 +78,10 @@ impl Request {
 
     pub fn only_reads(&self) -> bool {
         self.steps.iter().all(|step| step.form.only_reads())
+    }
+
+    pub fn answers_at_once(&self) -> bool {
+        self.steps.iter().all(|step| step.form.info.effect != Effect::Edit)
     }
 
     pub fn parse(request: Json) -> Result<Self> {

@@ -1,16 +1,17 @@
 //! A project's settings, and the rest of what is kept for it in the user's home.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use scenewright_files::{Code, Error, Result};
 use scenewright_link::EditorInfo;
-use scenewright_ops::Info;
+use scenewright_ops::Effect;
 use scenewright_oversight::{AuditEntry, AuditKind, Folder, KnownProject};
 use scenewright_plan::{AccessMode, Environment, Policy};
 use serde_json::{Value as Json, json};
 
 use super::Session;
-use crate::entry::quoted;
+use crate::entry::{Form, quoted};
 use crate::registry;
 
 /// Every undo's name in the allowlist.
@@ -18,10 +19,11 @@ pub(super) const UNDO: &str = "undo_plan";
 
 /// The names that an allowlist can hold. A batch is not one, since its steps stand for it.
 pub fn allowable() -> Vec<String> {
-    let changing = registry::entries()
-        .filter(|entry| !entry.main.only_reads() || entry.live.as_ref().is_some_and(|live| !live.only_reads()));
+    let edits = |form: &Form| form.info.effect == Effect::Edit;
+    let changing = registry::entries().filter(|entry| edits(&entry.main) || entry.live.as_ref().is_some_and(edits));
+    let unplanned: BTreeSet<_> = registry::entries().filter_map(|entry| Some(entry.main.unplanned()?.name)).collect();
     let names = changing.map(|entry| format!("{}.{}", entry.info.tool, entry.info.op));
-    names.filter(|name| name != "unity_editor.batch").chain([UNDO.to_owned()]).collect()
+    names.filter(|name| name != "unity_editor.batch").chain(unplanned.into_iter().chain([UNDO]).map(str::to_owned)).collect()
 }
 
 /// The projects that this user has worked on, and that are still there.
@@ -74,19 +76,10 @@ impl Session {
         })
     }
 
-    /// `udon test` with `fast` runs the caller's C# outside any plan, so nobody can be asked first.
-    pub(super) fn expect_read_allowed(&self, info: Info, args: &Json) -> Result<()> {
-        let runs_code = (info.tool, info.op) == (scenewright_ops_udon::TOOL, "test") && args["fast"] == true;
-        if !runs_code {
-            return Ok(());
-        }
-        match self.policy()?.mode {
-            AccessMode::Auto | AccessMode::Bypass => Ok(()),
-            mode => {
-                let message = format!("`fast` runs C# on this machine, which {} mode does not allow.", mode.name());
-                Err(Error::new(Code::Forbidden, message).next_step("Leave out `fast`: the same tests run on bytecode."))
-            }
-        }
+    /// The gate for what an operation declares that it does with no plan.
+    pub(super) fn expect_unplanned_allowed(&self, form: &Form, args: &Json) -> Result<()> {
+        let unplanned = form.unplanned().filter(|unplanned| unplanned.applies_to(args));
+        unplanned.map_or(Ok(()), |unplanned| unplanned.expect_allowed(&self.policy()?))
     }
 
     /// This user's folder for the project, made if need be.

@@ -1,0 +1,74 @@
+//! Calls on a running game. They answer at once, and take no lock, since they write nothing in the project.
+
+use std::net::SocketAddr;
+
+use scenewright_files::{Code, Error, Result};
+use scenewright_game::{Answer, Play, Row};
+use scenewright_link::package::Devices;
+use scenewright_oversight::{AuditEntry, AuditKind};
+use scenewright_project::Progress;
+use serde_json::{Value as Json, json};
+
+use super::{Called, Session};
+
+impl Session {
+    /// What is called on it passes no gate.
+    pub(super) fn play<'a>(&'a self, progress: Progress<'a>) -> Result<Play<'a>> {
+        let folder = self.folder()?;
+        Ok(Play::new(self.root(), folder.created()?, self.editors()?.peers(), folder.policy()?, progress))
+    }
+
+    pub(super) fn play_one(&self, row: &Row, args: Json, progress: Progress<'_>) -> Result<Called> {
+        Ok(match row.run(args, &mut self.play(progress)?)? {
+            Answer { json, images, is_negative: true } => Called::Failed(json, images),
+            Answer { json, images, .. } if images.is_empty() => Called::Answer(json),
+            Answer { json, images, .. } => Called::Pictured(json, images),
+        })
+    }
+
+    /// Lets players on other devices join, and gives where and with which token.
+    /// For the person's own command. No MCP or REST call may reach this.
+    pub fn allow_devices(&self, at: SocketAddr) -> Result<(SocketAddr, String)> {
+        let peers = self.editors()?.peers();
+        let home = &peers.settings().home;
+        let allow = || {
+            if self.policy()?.panel_only {
+                let message = "Nothing was changed: only the panel may loosen this project's settings.";
+                return Err(
+                    Error::new(Code::Forbidden, message).next_step("Turn that off in `scenewright panel` first.")
+                );
+            }
+            let earlier = Devices::allowed(home);
+            let token = Devices::allow(home, at)?.token;
+            let listening = peers.start().and_then(|roster| {
+                roster.devices.unwrap_or_else(|| Err("the setting was not read".into())).map_err(|cause| {
+                    Error::new(Code::Io, format!("Could not listen on {at}: {cause}."))
+                        .next_step("Give another --port, or an --address that this machine has.")
+                })
+            });
+            match (&listening, earlier) {
+                (Ok(_), _) => {}
+                (Err(_), Some(earlier)) => drop(Devices::allow(home, SocketAddr::new(earlier.address, earlier.port))?),
+                (Err(_), None) => drop(Devices::deny(home)?),
+            }
+            Ok((listening?, token))
+        };
+        let allowed = allow();
+        self.note_devices(json!({"allowed": at}), allowed.as_ref().err());
+        allowed
+    }
+
+    /// Ends their connections, and forgets the token. Whether they were allowed.
+    pub fn deny_devices(&self) -> Result<bool> {
+        let peers = self.editors()?.peers();
+        // The link process looks at the setting before it answers.
+        let denied = Devices::deny(&peers.settings().home).inspect(|_| drop(peers.list()));
+        self.note_devices(json!({"allowed": false}), denied.as_ref().err());
+        denied
+    }
+
+    fn note_devices(&self, args: Json, refusal: Option<&Error>) {
+        let entry = self.entry(AuditKind::Settings, "devices", if refusal.is_some() { "refused" } else { "changed" });
+        self.record(&AuditEntry { args, detail: refusal.map(|error| error.message.clone()), ..entry }, false);
+    }
+}
