@@ -13,7 +13,8 @@ use crate::syntax::{Modifiers, TypeForm, TypeKind};
 use crate::{BUILTINS, Behaviour, Compilation, Diagnostic, Locator, Options, Output, Source, TestMethod};
 use crate::{backend, behaviour, code_page, lower, near_misses, rules, syntax, unrun_tests};
 
-const OWN_SOURCES: [&str; 2] = [BUILTINS, include_str!("library.cs")];
+const OWN_SOURCES: [&str; 4] =
+    [BUILTINS, include_str!("library.cs"), include_str!("library/delegates.cs"), include_str!("library/arrays.cs")];
 const ALWAYS_DEFINED: [&str; 2] = ["COMPILER_UDONSHARP", "UDONSHARP"];
 
 /// A behaviour, with the problems that concern it.

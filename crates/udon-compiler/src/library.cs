@@ -31,6 +31,12 @@ namespace Scenewright.Internal
             return clone;
         }
 
+        public static void Halt(string message)
+        {
+            Debug.LogError(message);
+            int.Parse(message);
+        }
+
         // An id of 0 stands for UdonSharpBehaviour itself. A graph program has no id, and a class that is no part of
         // an inheritance has no list of them.
         static bool IsA(UdonBehaviour behaviour, long id)

@@ -13,6 +13,15 @@ pub const MAX_BASES: usize = 64;
 /// Of `int[][]` and deeper.
 pub const MAX_ARRAY_RANK: u8 = 32;
 
+/// Of `int[,]` and wider.
+pub const MAX_DIMENSIONS: usize = 8;
+
+/// Lambdas and local functions in one member.
+pub const MAX_NESTED_FUNCTIONS: usize = 1000;
+
+/// How often the lambdas of one member may be tried against delegate types, to choose overloads.
+pub const MAX_LAMBDA_TRIALS: usize = 10_000;
+
 /// UTF-16 units in a string that is joined from constants.
 pub const MAX_CONSTANT_LENGTH: usize = 1 << 22;
 

@@ -190,7 +190,15 @@ impl Call<'_, '_> {
     }
 
     pub fn id(&self, at: usize) -> Result<Id> {
-        self.arg(at).object().ok_or_else(null_argument)
+        self.flat(at).object().ok_or_else(null_argument)
+    }
+
+    /// The argument, or for a multidimensional array the plain one that holds its items.
+    pub fn flat(&self, at: usize) -> Value {
+        match self.arg(at) {
+            Value::Ref(Type::ARRAY, id) => self.m.store.items(id).first().copied().unwrap_or(Value::Null),
+            other => other,
+        }
     }
 
     pub fn items(&self, at: usize) -> Result<&[Value]> {

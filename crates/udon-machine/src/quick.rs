@@ -164,7 +164,7 @@ fn array_set(heap: &mut [Value], store: &mut Store, site: &Site) -> bool {
 
 fn array_length(heap: &mut [Value], store: &mut Store, site: &Site) -> bool {
     match heap[site.slots[0] as usize] {
-        Value::Ref(ty, id) if ty == site.first || site.first == Type::ARRAY && ty.element().is_some() => {
+        Value::Ref(ty, id) if (ty == site.first || site.first == Type::ARRAY) && ty.element().is_some() => {
             heap[site.slots[1] as usize] = I32(store.items(id).len() as i32);
             true
         }

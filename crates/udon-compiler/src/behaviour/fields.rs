@@ -26,6 +26,8 @@ impl Judge<'_, '_> {
             let is_serialized =
                 member.modifiers.has(Modifiers::PUBLIC) || has("SerializeField") || has("OdinSerialize");
             let is_exported = is_serialized && !member.modifiers.has(Modifiers::READONLY) && !has("NonSerialized");
+            // Unity stores no delegate, nullable or multidimensional array.
+            let is_exported = is_exported && world.special_storage(Type::of(world.signature(id).result.base)).is_none();
             if is_exported && world.field_symbol(id) != member.metadata_name() {
                 self.unsupported(member.site, "an Inspector field with the name of a base class's field");
             }

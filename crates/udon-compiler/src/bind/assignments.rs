@@ -45,6 +45,7 @@ impl<'a> Binder<'_, 'a> {
     }
 
     pub(super) fn writable(&mut self, node: Node<'a>) -> Node<'a> {
+        self.note_change(&node);
         let message = match &node.kind {
             _ if node.is_error() => return node,
             Kind::Property(call)
@@ -85,6 +86,9 @@ impl<'a> Binder<'_, 'a> {
             let (ty, target) = (value.ty, Node::new(Kind::Discard, value.ty, target.span));
             return Node::new(Kind::Assign(Box::new([target, value])), ty, span);
         }
+        if matches!(operator, Some(BinaryOperator::Add | BinaryOperator::Subtract)) {
+            self.subscribed = Some(target.span.end);
+        }
         let target = if operator.is_some() { self.value(target) } else { self.unread(target) };
         let (target, value) = (self.writable(target), self.value(value));
         let ty = target.ty;
@@ -92,10 +96,24 @@ impl<'a> Binder<'_, 'a> {
             let value = self.implicit(value, ty);
             return Node::new(Kind::Assign(Box::new([target, value])), ty, span);
         };
+        if operator == BinaryOperator::Coalesce && self.is_nullable(ty) {
+            // The result of `count ??= 0` is no nullable.
+            let result = if self.converts(&value, self.stripped(ty)) { self.stripped(ty) } else { ty };
+            let parts = [Node::new(Kind::Current, ty, target.span), self.implicit(value, ty)];
+            let value = Node::new(Kind::Binary(operator, Box::new(parts)), ty, span);
+            return Node::new(Kind::Update { parts: Box::new([target, value]), gives_old: false }, ty, span)
+                .retyped(result);
+        }
         let may_narrow = operator.is_shift() || self.converts(&value, ty);
         let result = self.binary(operator, Node::new(Kind::Current, ty, target.span), value, span);
         let is_narrowed = may_narrow && result.ty.is_numeric() && self.world.underlying(ty).unwrap_or(ty).is_numeric();
-        let result = if is_narrowed { self.standard(result, ty) } else { self.implicit(result, ty) };
+        let result = match is_narrowed {
+            true => self.standard(result, ty),
+            false if may_narrow && self.is_nullable(ty) && self.casts_nullable(result.ty, ty) => {
+                self.explicit(result, ty, span)
+            }
+            false => self.implicit(result, ty),
+        };
         Node::new(Kind::Update { parts: Box::new([target, result]), gives_old: false }, ty, span)
     }
 
@@ -115,6 +133,10 @@ impl<'a> Binder<'_, 'a> {
             Err([current]) if self.world.underlying(ty).unwrap_or(ty).is_numeric() => {
                 let result = self.binary(operator, current, Node::int(1, span), span);
                 self.standard(result, ty)
+            }
+            Err([current]) if self.is_nullable(ty) => {
+                let result = self.binary(operator, current, Node::int(1, span), span);
+                self.explicit(result, ty, span)
             }
             Err(_) => self.error(
                 &rules::OPERATOR,

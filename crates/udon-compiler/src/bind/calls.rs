@@ -2,10 +2,11 @@
 
 use scenewright_udon_api::{Member as ApiMember, MemberKind, TypeId};
 
+use super::delegates::Callable;
 use super::expressions::Meaning;
 use super::members::{Group, Namesake, Receiver};
 use super::overloads::{Choice, Given, Request, Resolution};
-use super::{Binder, Call, Node};
+use super::{Binder, Call, Kind, Node};
 use crate::rules;
 use crate::symbols::{Base, Symbol, Type};
 use crate::syntax::{self, BinaryOperator, Expr, ExprForm, Name, Passing, Span, UnaryOperator};
@@ -22,6 +23,17 @@ impl<'a> Binder<'_, 'a> {
         let (meaning, given) = (self.meaning(callee, true), self.arguments(arguments));
         match meaning {
             Meaning::Methods(group) => return self.invoke(*group, given, span),
+            Meaning::Value(Node { kind: Kind::Methods(methods), .. }) => {
+                return match methods.0 {
+                    Callable::Local(index, _) => self.call_local_function(index, given, span),
+                    Callable::Members(group) => self.invoke(group, given, span),
+                };
+            }
+            Meaning::Value(node) if self.is_delegate(node.ty) => {
+                let node = self.read(node);
+                let group = self.members_of(node, Name { text: "Invoke", span: callee.span });
+                return self.invoke(group, given, span);
+            }
             Meaning::Value(node) if !node.is_error() => {
                 _ = self.error(&rules::WRONG_KIND, callee.span, "This is not a method")
             }
@@ -38,7 +50,10 @@ impl<'a> Binder<'_, 'a> {
         span: Span,
     ) -> Node<'a> {
         let owner = target.ty.class().filter(|_| is_base).map_or(target.ty, |class| self.world[class].base);
-        let (name, given) = (Name { text: ApiMember::INDEXER, span }, self.arguments(arguments));
+        let (name, mut given) = (Name { text: ApiMember::INDEXER, span }, self.arguments(arguments));
+        if matches!(&given[..], [only] if self.is_slice_key(owner, &only.node)) {
+            return self.slice_by(target, given.remove(0).node, span);
+        }
         let found = self.lookup(owner, name.text);
         self.invoke(
             Group { name, receiver: Receiver::Value(target), owner, found, type_arguments: Vec::new(), is_base },
@@ -62,6 +77,12 @@ impl<'a> Binder<'_, 'a> {
 
     pub(super) fn invoke(&mut self, mut group: Group<'a>, mut given: Vec<Given<'a>>, span: Span) -> Node<'a> {
         self.redirect(&mut group);
+        if self.is_nullable(group.owner) && !self.helpers("Nullables", group.name).found.is_empty() {
+            let helpers = self.helpers("Nullables", group.name);
+            if let Receiver::Value(node) = std::mem::replace(&mut group, helpers).receiver {
+                given.insert(0, node.into());
+            }
+        }
         let Group { name, mut receiver, owner, found, type_arguments, is_base } = group;
         let suits = |it: &&Namesake| match receiver {
             Receiver::Implied if self.has_this => true,
@@ -114,7 +135,7 @@ impl<'a> Binder<'_, 'a> {
         self.complete(call, choice, given, span)
     }
 
-    fn resolve_extension(
+    pub(super) fn resolve_extension(
         &self,
         name: &str,
         type_arguments: &[Type],
@@ -154,13 +175,14 @@ impl<'a> Binder<'_, 'a> {
         let (rule, message) = match resolution {
             Resolution::Chosen(choice) => return Some(choice),
             _ if given.iter().any(|argument| argument.node.is_error()) => return None,
+            Resolution::None if self.explain_lambdas(given) => return None,
             Resolution::Ambiguous(first, second) => (
                 &rules::AMBIGUOUS,
                 format!("The call can mean `{}` or `{}`", self.describe(first, owner), self.describe(second, owner)),
             ),
             Resolution::None => {
                 let types: Vec<String> =
-                    given.iter().map(|it| format!("{}{}", prefix(it.passing), self.show(it.node.ty))).collect();
+                    given.iter().map(|it| format!("{}{}", prefix(it.passing), self.show_argument(&it.node))).collect();
                 let mut overloads: Vec<_> = listed
                     .iter()
                     .map(|it| (self.shape(it.symbol, owner).0.len().abs_diff(given.len()), it.symbol))
@@ -185,6 +207,14 @@ impl<'a> Binder<'_, 'a> {
         };
         self.error(rule, name.span, message);
         None
+    }
+
+    fn show_argument(&self, node: &Node<'a>) -> String {
+        match &node.kind {
+            Kind::Lambda(_) => "a lambda".to_owned(),
+            Kind::Methods(methods) => format!("the method {}", methods.name().text),
+            _ => self.show(node.ty),
+        }
     }
 
     fn describe(&self, symbol: Symbol<'a>, owner: Type) -> String {

@@ -27,7 +27,7 @@ pub(super) fn is_builtin(ty: Type) -> bool {
 }
 
 impl<'a> Binder<'_, 'a> {
-    fn constraints(&self, parameter: Type) -> Option<&Constraints> {
+    pub(super) fn constraints(&self, parameter: Type) -> Option<&Constraints> {
         self.world.signature(self.member?).constraints.get(parameter.parameter()?)
     }
 
@@ -97,9 +97,15 @@ impl<'a> Binder<'_, 'a> {
             Kind::Conditional(parts) if node.ty == Type::UNTYPED => {
                 parts[1..].iter().all(|part| self.converts(part, to))
             }
+            Kind::Choose(arms) if !self.type_converts(node.ty, to) || node.ty == Type::UNTYPED => {
+                arms.iter().all(|[_, value]| self.converts(value, to))
+            }
+            Kind::Lambda(lambda) => to.is_error() || self.lambda_converts(lambda, to),
+            Kind::Methods(methods) => to.is_error() || self.methods_convert(methods, to),
             _ if node.ty == Type::UNTYPED => true,
             _ => {
                 self.is_standard_for(node, to)
+                    || self.converts_to_nullable(node, to)
                     || self.is_zero_for_enum(node, to)
                     || self.operator(node, to, false).is_some()
             }
@@ -195,9 +201,15 @@ impl<'a> Binder<'_, 'a> {
 
     pub(super) fn implicit(&mut self, node: Node<'a>, to: Type) -> Node<'a> {
         let span = node.span;
-        if node.ty == Type::UNTYPED {
+        if node.ty == Type::UNTYPED || matches!(node.kind, Kind::Choose(_)) && !self.type_converts(node.ty, to) {
             return match node.kind {
-                Kind::New(arguments, initializer) => self.new_object(to, arguments, initializer, span),
+                Kind::New(arguments, initializer) => {
+                    let made = self.new_object(self.stripped(to), arguments, initializer, span);
+                    self.implicit(made, to)
+                }
+                Kind::Choose(arms) => self.arms_as(arms, to, span),
+                Kind::Lambda(lambda) => self.convert_lambda(&lambda, to),
+                Kind::Methods(methods) => self.convert_methods(*methods, to, span),
                 Kind::Conditional(parts) => self.choose(*parts, to, span),
                 _ => self.default_of(to, span),
             };
@@ -205,10 +217,15 @@ impl<'a> Binder<'_, 'a> {
         if self.is_standard_for(&node, to) || self.is_zero_for_enum(&node, to) {
             return self.standard(node, to);
         }
+        if self.converts_to_nullable(&node, to) {
+            return self.nullable_conversion(node, to);
+        }
         if let Some(operator) = self.operator(&node, to, false) {
             return self.through(operator, node, to, span);
         }
-        let has_cast = self.is_castable(node.ty, to) || self.operator(&node, to, true).is_some();
+        let has_cast = self.is_castable(node.ty, to)
+            || self.is_castable(self.stripped(node.ty), self.stripped(to))
+            || self.operator(&node, to, true).is_some();
         let hint = if has_cast { " without a cast" } else { "" };
         self.error(
             &rules::CONVERSION,
@@ -221,6 +238,8 @@ impl<'a> Binder<'_, 'a> {
         let converted = if node.ty == to && node.constant().is_none() {
             // The result of a cast is never a variable.
             Node::new(Kind::Convert(Box::new(node)), to, span)
+        } else if self.casts_nullable(node.ty, to) {
+            self.nullable_conversion(node, to)
         } else if self.is_castable(node.ty, to) {
             self.standard(node, to)
         } else if let Some(operator) =

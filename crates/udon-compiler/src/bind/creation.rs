@@ -63,6 +63,17 @@ impl<'a> Binder<'_, 'a> {
     }
 
     fn construct(&mut self, ty: Type, arguments: &'a [Argument<'a>], span: Span) -> Node<'a> {
+        if self.is_delegate(ty) {
+            return self.new_delegate(ty, arguments, span);
+        }
+        match arguments {
+            [] if self.is_nullable(ty) => return Node::null(ty, span),
+            [only] if self.is_nullable(ty) => {
+                let value = self.converted(&only.value, self.stripped(ty));
+                return self.implicit(value, ty);
+            }
+            _ => {}
+        }
         let given = self.arguments(arguments);
         if given.is_empty() && self.world.is_value_type(ty) {
             self.check_storage(ty, span, || "the new value".to_owned());
@@ -91,6 +102,9 @@ impl<'a> Binder<'_, 'a> {
     /// What follows the `=` of a declaration.
     pub(super) fn initial_value(&mut self, value: &'a Expr<'a>, ty: Type) -> Node<'a> {
         match &*value.form {
+            ExprForm::Initializer(_) if let Some((element, dimensions)) = self.world.grid_shape(ty) => {
+                self.new_grid((Some(element), dimensions), &[], Some(value), value.span)
+            }
             ExprForm::Initializer(items) if ty.rank > 0 || ty.is_error() => {
                 let items = self.items(items, ty);
                 self.array_of(ty, None, items, value.span)
@@ -119,6 +133,9 @@ impl<'a> Binder<'_, 'a> {
         };
         let Some(ty) = ty else { return self.inferred_array(written, span) };
         let ty = self.resolve_type(ty);
+        if let Some((element, dimensions)) = self.world.grid_shape(ty) {
+            return self.new_grid((Some(element), dimensions), sizes, initializer, span);
+        }
         let (size, items) = (sizes.first().map(|size| self.array_index(size)), self.items(written, ty));
         match size.as_ref().filter(|size| !size.is_error() && !ty.is_error()).map(Node::integer) {
             Some(Some(..0)) => self.error(&rules::CONSTANT, span, "An array's size cannot be negative"),

@@ -1,5 +1,6 @@
 //! Expressions, by their form.
 
+use super::delegates::{Callable, Methods};
 use super::members::Group;
 use super::{Binder, Constant, Kind, Node};
 use crate::rules;
@@ -70,17 +71,14 @@ impl<'a> Binder<'_, 'a> {
                 );
             }
             ExprForm::Brackets(_) => "a collection expression",
-            ExprForm::IfNotNull(_) => "`?.`",
-            ExprForm::Is(_, pattern) => {
-                if let crate::syntax::Pattern::Shape { name: Some(name), .. } = **pattern {
-                    self.declare_constant(name, None, Type::ERROR);
-                }
-                "`is`"
-            }
-            ExprForm::As(..) => "`as`",
-            ExprForm::Switch(..) => "a switch expression",
-            ExprForm::Lambda(..) => "a lambda",
-            ExprForm::Range(..) => "a range",
+            ExprForm::Guarded(chain) => return self.guarded_chain(chain, span),
+            ExprForm::IfNotNull(value) => return self.if_not_null(value),
+            ExprForm::Is(value, pattern) => return self.is_pattern(value, pattern, span),
+            ExprForm::As(value, ty) => return self.as_type(value, ty, span),
+            ExprForm::Switch(value, arms) => return self.switch_expression(value, arms, span),
+            ExprForm::Lambda(lambda) => return self.lambda(lambda, span),
+            ExprForm::Range(start, end) => return self.range_value([start, end], span),
+            ExprForm::NewGrid(dimensions, rows) => return self.new_grid((None, *dimensions), &[], Some(rows), span),
             ExprForm::With(..) => "`with`",
             ExprForm::Other(what) => what,
             _ => "a tuple",
@@ -108,7 +106,7 @@ impl<'a> Binder<'_, 'a> {
             Meaning::Named(Found::Type(ty)) => format!("`{}` is a type, and a value is needed here", self.show(ty)),
             Meaning::Named(Found::Namespace(name)) => format!("`{name}` is a namespace, and a value is needed here"),
             Meaning::Methods(group) => {
-                format!("`{}` is a method: call it with `()`, as Udon has no delegates", group.name.text)
+                return Node::new(Kind::Methods(Box::new(Methods(Callable::Members(*group)))), Type::UNTYPED, span);
             }
         };
         self.error(&rules::WRONG_KIND, span, message)
@@ -139,6 +137,8 @@ impl<'a> Binder<'_, 'a> {
     pub(super) fn typed(&mut self, node: Node<'a>) -> Node<'a> {
         if node.ty.is_proper() {
             node
+        } else if let Kind::Methods(methods) = &node.kind {
+            self.uncalled(methods.name(), node.span)
         } else {
             self.error(&rules::CONVERSION, node.span, "This has no type of its own: add a cast")
         }
@@ -170,6 +170,7 @@ impl<'a> Binder<'_, 'a> {
     }
 
     pub(super) fn this(&mut self, span: Span) -> Node<'a> {
+        self.locals.function.into_iter().for_each(|it| self.functions.heads[it].uses_this = true);
         match self.context.class.filter(|_| self.has_this) {
             Some(class) => Node::new(Kind::This, Type::of(Base::Class(class)), span),
             None => self.error(&rules::WRONG_KIND, span, "There is no `this` in a static member or an initialiser"),
@@ -234,17 +235,30 @@ impl<'a> Binder<'_, 'a> {
     fn index(&mut self, target: &'a Expr<'a>, arguments: &'a [Argument<'a>], span: Span) -> Node<'a> {
         let is_base = matches!(*target.form, ExprForm::Keyword("base"));
         let target = if is_base { self.this(target.span) } else { self.typed_value(target) };
+        match arguments {
+            _ if self.world.grid_shape(target.ty).is_some() => return self.grid_element(target, arguments, span),
+            [only] if self.is_slicing(target.ty, &only.value) => return self.slice(target, &only.value, span),
+            _ => {}
+        }
         let Some(element) = target.ty.element() else { return self.indexer(target, is_base, arguments, span) };
         let [Argument { name: None, passing: Passing::Value, value }] = arguments else {
             return self.error(&rules::ARGUMENTS, span, "An array takes one index");
         };
-        let index = self.array_index(value);
+        let key = self.value(value);
+        if self.is_slice_key(target.ty, &key) {
+            return self.slice_by(target, key, span);
+        }
+        let index = self.as_index(key);
         Node::new(Kind::Element(Box::new([target, index])), element, span)
     }
 
     /// Also the size of an array.
     pub(super) fn array_index(&mut self, expr: &'a Expr<'a>) -> Node<'a> {
         let node = self.value(expr);
+        self.as_index(node)
+    }
+
+    fn as_index(&mut self, node: Node<'a>) -> Node<'a> {
         let ty = [Type::INT, Type::UINT, Type::LONG, Type::ULONG].into_iter().find(|ty| self.converts(&node, *ty));
         self.implicit(node, ty.unwrap_or(Type::INT))
     }

@@ -2,19 +2,23 @@
 
 use scenewright_udon_api::MemberKind;
 
-use super::{Body, Call, Kind, LocalId, Node, Section, Stmt};
+use super::{Body, Call, Kind, Local, LocalId, Node, Section, Stmt};
 use crate::diagnostic::Problem;
 use crate::ir::Site;
 use crate::rules::{self, Rule};
-use crate::symbols::{MemberId, Signature, Symbol, Type, World};
+use crate::symbols::{MemberId, Symbol, Type, World};
 use crate::syntax::{BinaryOperator, Passing, Span, UnaryOperator};
 
 /// A bit for each local that surely has a value. `None` where control cannot be.
 type State = Option<Vec<u64>>;
 
 struct Flow<'b, 'a> {
-    body: &'b Body<'a>,
-    signature: &'b Signature<'a>,
+    locals: &'b [Local<'a>],
+    /// The nested function whose code this is.
+    function: Option<usize>,
+    parameters: std::ops::Range<LocalId>,
+    summaries: &'b [Summary],
+    own: Summary,
     file: u32,
     state: State,
     /// The states in which `break` and `continue` leave the innermost statement.
@@ -23,19 +27,66 @@ struct Flow<'b, 'a> {
     problems: Vec<Problem>,
 }
 
+/// What a nested function does to the locals around it.
+#[derive(Clone, Default, PartialEq)]
+struct Summary {
+    /// Those that it may read before it gives them a value.
+    needs: std::collections::BTreeSet<LocalId>,
+    /// The state in which it returns.
+    gives: State,
+}
+
+impl<'b, 'a> Flow<'b, 'a> {
+    fn new(locals: &'b [Local<'a>], summaries: &'b [Summary], file: u32) -> Self {
+        let (function, parameters, own, broken, continued, problems) = Default::default();
+        let state = Some(vec![0; locals.len().div_ceil(64)]);
+        Self { locals, function, parameters, summaries, own, file, state, broken, continued, problems }
+    }
+
+    fn run(mut self, root: &Stmt, name: &str, result: Type, span: Span) -> Self {
+        for local in self.parameters.clone().filter(|local| self.locals[*local].passing != Some(Passing::Out)) {
+            self.assign(local);
+        }
+        self.statement(root);
+        if self.state.is_some() && !matches!(result, Type::VOID | Type::ERROR) {
+            self.report(&rules::CONTROL_FLOW, span, format!("Not every path of `{name}` returns a value"));
+        }
+        self.leave(span);
+        self
+    }
+}
+
+pub(super) fn can_end(locals: &[Local], root: &Stmt) -> bool {
+    let mut flow = Flow::new(locals, &[], 0);
+    flow.statement(root);
+    flow.state.is_some()
+}
+
 pub(super) fn check<'a>(world: &World<'a>, body: &Body<'a>, id: MemberId) -> Vec<Problem> {
     let (signature, Site { file, span }) = (world.signature(id), world[id].site);
-    let state = Some(vec![0; body.locals.len().div_ceil(64)]);
-    let mut flow = Flow { body, signature, file, state, broken: None, continued: None, problems: Vec::new() };
-    for (index, _) in signature.parameters.iter().enumerate().filter(|(_, it)| it.passing != Passing::Out) {
-        flow.assign(index);
+    let (mut summaries, mut problems) = (vec![Summary::default(); body.functions.len()], Vec::new());
+    // Local functions can call one another in any order.
+    let mut has_changed = body.functions.len() <= crate::limits::MAX_NESTED_FUNCTIONS;
+    while std::mem::take(&mut has_changed) {
+        problems.clear();
+        for (index, super::Nested { head, root }) in body.functions.iter().enumerate().rev() {
+            let parameters = head.first_local..head.first_local + head.parameters.len();
+            // One that has no body has no parameters either.
+            if body.locals.get(parameters.clone()).is_none() || matches!(root, Stmt::Error) {
+                continue;
+            }
+            let flow = Flow { function: Some(index), parameters, ..Flow::new(&body.locals, &summaries, file) };
+            let Flow { mut own, problems: found, .. } = flow.run(root, head.name, head.result, head.span);
+            problems.extend(found);
+            own.needs.extend(&summaries[index].needs);
+            own.gives = join(own.gives, summaries[index].gives.clone());
+            has_changed |= summaries[index] != own;
+            summaries[index] = own;
+        }
     }
-    flow.statement(&body.root);
-    if flow.state.is_some() && !matches!(signature.result, Type::VOID | Type::ERROR) {
-        flow.report(&rules::CONTROL_FLOW, span, format!("Not every path of `{}` returns a value", world[id].name));
-    }
-    flow.leave(span);
-    flow.problems
+    let flow = Flow { parameters: 0..signature.parameters.len(), ..Flow::new(&body.locals, &summaries, file) };
+    problems.extend(flow.run(&body.root, world[id].name, signature.result, span).problems);
+    problems
 }
 
 fn join(first: State, second: State) -> State {
@@ -68,16 +119,69 @@ impl Flow<'_, '_> {
     }
 
     fn leave(&mut self, span: Span) {
-        for (index, parameter) in self.signature.parameters.iter().enumerate() {
+        for index in self.parameters.clone() {
             if self.lacks(index) {
                 self.report(
                     &rules::UNASSIGNED,
                     span,
-                    format!("The `out` parameter `{}` is left without a value", parameter.name),
+                    format!("The `out` parameter `{}` is left without a value", self.locals[index].name),
                 );
             }
         }
-        self.state = None;
+        self.own.gives = join(self.own.gives.take(), self.state.take());
+    }
+
+    fn read(&mut self, local: LocalId, span: Span) {
+        let Local { name, owner, .. } = self.locals[local];
+        // The compiler's own locals have their values by construction.
+        if !self.lacks(local) || name.is_empty() {
+            return;
+        }
+        if owner == self.function {
+            self.report(&rules::UNASSIGNED, span, format!("`{name}` may have no value here"));
+        } else {
+            self.own.needs.insert(local);
+        }
+        self.assign(local);
+    }
+
+    /// A nested function is called here, or becomes a delegate.
+    fn nested(&mut self, index: usize, is_called: bool, span: Span) {
+        let Some(Summary { needs, gives }) = self.summaries.get(index) else { return };
+        needs.iter().for_each(|local| self.read(*local, span));
+        let given = |local: &LocalId| gives.as_ref().is_none_or(|bits| bits[local / 64] >> (local % 64) & 1 == 1);
+        for local in (0..self.locals.len() * usize::from(is_called)).filter(given) {
+            if self.locals[local].owner != Some(index) {
+                self.assign(local);
+            }
+        }
+    }
+
+    fn match_sections(&mut self, sections: &[Section]) {
+        let outer = self.broken.take();
+        let mut entries = Vec::new();
+        for section in sections {
+            let mut entry = None;
+            for label in &section.labels {
+                let failed = self.condition(label);
+                entry = join(entry, std::mem::replace(&mut self.state, failed));
+            }
+            entries.push(entry);
+        }
+        let mut unmatched = self.state.take();
+        for (section, entry) in sections.iter().zip(entries) {
+            self.state = join(entry, unmatched.take_if(|_| section.is_default));
+            self.section(section);
+        }
+        self.state = join(unmatched, std::mem::replace(&mut self.broken, outer));
+    }
+
+    fn section(&mut self, section: &Section) {
+        self.statement(&section.body);
+        if self.state.is_some() {
+            let message = "This `switch` section needs a `break` or `return` at its end";
+            self.report(&rules::CONTROL_FLOW, section.span, message.into());
+        }
     }
 
     fn statement(&mut self, statement: &Stmt) {
@@ -114,6 +218,7 @@ impl Flow<'_, '_> {
                 self.state = before;
             }
             Stmt::Switch { value, sections } => self.switch(value, sections),
+            Stmt::Match(sections) => self.match_sections(sections),
             Stmt::Break => self.broken = join(self.broken.take(), self.state.take()),
             Stmt::Continue => self.continued = join(self.continued.take(), self.state.take()),
             Stmt::Return(value, span) => {
@@ -142,14 +247,7 @@ impl Flow<'_, '_> {
             let is_entered =
                 value.constant().is_none() || if is_matched { matches(section) } else { section.is_default };
             self.state = start.clone().filter(|_| is_entered);
-            self.statement(&section.body);
-            if self.state.is_some() {
-                self.report(
-                    &rules::CONTROL_FLOW,
-                    section.span,
-                    "This `switch` section needs a `break` or `return` at its end".into(),
-                );
-            }
+            self.section(section);
         }
         let skipped = start.filter(|_| !is_matched && !sections.iter().any(|section| section.is_default));
         self.state = join(skipped, std::mem::replace(&mut self.broken, outer));
@@ -163,6 +261,14 @@ impl Flow<'_, '_> {
             Kind::Unary(UnaryOperator::Not, inner) => {
                 let failed = self.condition(inner);
                 std::mem::replace(&mut self.state, failed)
+            }
+            Kind::Sequence(steps, value) => {
+                steps.iter().for_each(|step| self.value(step));
+                self.condition(value)
+            }
+            Kind::Certain(inner) => {
+                self.condition(inner);
+                None
             }
             Kind::Binary(BinaryOperator::AndAlso, parts) => join(self.condition(&parts[0]), self.condition(&parts[1])),
             Kind::Binary(BinaryOperator::OrElse, parts) => {
@@ -191,13 +297,31 @@ impl Flow<'_, '_> {
         match &node.kind {
             // It may have hidden an assignment.
             Kind::Error => self.state.iter_mut().flatten().for_each(|bits| *bits = u64::MAX),
-            Kind::Local(local) if self.lacks(*local) => {
-                self.report(
-                    &rules::UNASSIGNED,
-                    node.span,
-                    format!("`{}` may have no value here", self.body.locals[*local].name),
-                );
+            Kind::Local(local) => self.read(*local, node.span),
+            Kind::Sequence(steps, value) => steps.iter().chain([&**value]).for_each(|it| self.value(it)),
+            Kind::Bind(local, value) => {
+                self.value(value);
                 self.assign(*local);
+            }
+            Kind::Is(inner, _) | Kind::Narrow(inner) | Kind::Certain(inner) => self.value(inner),
+            Kind::When(parts) => {
+                let skipped = self.condition(&parts[0]);
+                self.value(&parts[1]);
+                self.merge(skipped);
+            }
+            Kind::Choose(arms) => {
+                let mut after = None;
+                for [condition, value] in arms {
+                    let failed = self.condition(condition);
+                    self.value(value);
+                    after = join(after, std::mem::replace(&mut self.state, failed));
+                }
+                self.state = after;
+            }
+            Kind::Closure(_, index) => self.nested(*index, false, node.span),
+            Kind::LocalCall(_, index, call) => {
+                self.call(call);
+                self.nested(*index, true, node.span);
             }
             Kind::Binary(BinaryOperator::AndAlso | BinaryOperator::OrElse, _) => {
                 let failed = self.condition(node);
@@ -228,7 +352,7 @@ impl Flow<'_, '_> {
             Kind::NewArray(first, items) | Kind::Initialize(first, items) => {
                 std::iter::once(&**first).chain(items).for_each(|item| self.value(item))
             }
-            Kind::Format(_, items) => items.iter().for_each(|item| self.value(item)),
+            Kind::Format(_, items) | Kind::Indexes(items) => items.iter().for_each(|item| self.value(item)),
             Kind::Property(call) | Kind::Call(call) => self.call(call),
             _ => {}
         }

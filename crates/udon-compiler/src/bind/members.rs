@@ -167,6 +167,7 @@ impl<'a> Binder<'_, 'a> {
             Symbol::User(id) => self.use_member(id, span),
             Symbol::Api(member) => self.world.import(&member.result, group.owner),
         };
+        self.check_event_use(symbol, group.name);
         if self.is_naming {
             return Meaning::Value(Node::new(Kind::Default, ty, span));
         }
@@ -193,10 +194,10 @@ impl<'a> Binder<'_, 'a> {
 
     pub(super) fn bare_call(&self, target: Symbol<'a>, receiver: Option<Node<'a>>) -> Call<'a> {
         // Nothing can be assigned to the variable of a `foreach`, but a method works on it and not on a copy.
-        let parameters = self.member.map_or(0, |id| self.world.signature(id).parameters.len());
         let is_method = matches!(target, Symbol::Api(member) if member.kind == MemberKind::Method);
         let is_own = |node: &Node| {
-            self.is_variable(node) || is_method && matches!(node.kind, Kind::Local(local) if local >= parameters)
+            self.is_variable(node)
+                || is_method && matches!(node.kind, Kind::Local(local) if self.locals.all[local].passing.is_none())
         };
         let is_in_place = receiver.as_ref().is_some_and(|it| self.world.is_value_type(it.ty) && is_own(it));
         Call { target, receiver, type_arguments: Vec::new(), arguments: Vec::new(), is_base: false, is_in_place }
@@ -237,6 +238,7 @@ impl<'a> Binder<'_, 'a> {
         if self.world.declaration(node.ty).is_some()
             && !self.world.is_behaviour(node.ty)
             && !self.world.is_user_enum(node.ty)
+            && self.world.special_storage(node.ty).is_none()
         {
             self.unsupported(
                 name.span,
@@ -252,6 +254,8 @@ impl<'a> Binder<'_, 'a> {
         let member = &self.world[id];
         if call.is_base && member.modifiers.has(Modifiers::ABSTRACT) {
             self.error(&rules::WRONG_KIND, span, format!("The base's `{}` is abstract", member.name));
+        } else if self.world[member.class].kind == crate::syntax::TypeKind::Delegate {
+            // The code is in the program that made the delegate.
         } else if call.is_remote() && !member.type_parameters().is_empty() {
             self.unsupported(span, "a generic method of another behaviour");
         } else if call.is_remote() {

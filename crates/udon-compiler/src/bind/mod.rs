@@ -5,22 +5,34 @@ mod assignments;
 mod calls;
 mod constant;
 mod conversions;
+mod coverage;
 mod creation;
+mod delegates;
 mod events;
 mod expressions;
 mod flow;
+mod grids;
+mod held;
+mod lambdas;
 mod literals;
+mod local_functions;
 mod locals;
 mod members;
 mod named_constants;
 mod names;
+mod nested;
+mod nullable;
 mod operators;
 mod overloads;
+mod patterns;
+mod slices;
 mod statements;
+mod switches;
 mod tree;
 
 pub(crate) use constant::Constant;
 pub(crate) use named_constants::Evaluated;
+pub(crate) use nested::MethodKey;
 pub(crate) use tree::*;
 
 use crate::diagnostic::Problem;
@@ -36,6 +48,12 @@ struct Binder<'w, 'a> {
     member: Option<MemberId>,
     has_this: bool,
     locals: locals::Locals<'a>,
+    functions: nested::Functions<'a>,
+    trials: lambdas::SharedTrials,
+    /// The null tests of the chain of `?.` in hand.
+    guards: Vec<Node<'a>>,
+    /// Where the target of the `+=` or `-=` in hand ends.
+    subscribed: Option<u32>,
     loops: u32,
     can_break: bool,
     can_continue: bool,
@@ -80,6 +98,10 @@ impl<'w, 'a> Binder<'w, 'a> {
             member,
             has_this: member.is_some_and(|id| world[id].is_callable() && !world[id].is_static()),
             locals: locals::Locals::default(),
+            functions: Default::default(),
+            trials: Default::default(),
+            guards: Vec::new(),
+            subscribed: None,
             loops: 0,
             can_break: false,
             can_continue: false,
@@ -98,7 +120,8 @@ impl<'w, 'a> Binder<'w, 'a> {
         self.problems.extend_from_slice(&signature.problems);
         for parameter in &signature.parameters {
             let name = syntax::Name { text: parameter.name, span: parameter.span };
-            self.declare(name, parameter.ty, parameter.passing == Passing::In);
+            let local = self.declare(name, parameter.ty, parameter.passing == Passing::In);
+            self.locals.all[local].passing = Some(parameter.passing);
         }
         if signature.result != Type::VOID {
             let kind = if member.is_callable() { "the result of" } else { "field" };
@@ -106,10 +129,13 @@ impl<'w, 'a> Binder<'w, 'a> {
         }
         let root = match member.form {
             Form::Field { value: Some(value), .. } => {
-                Stmt::Return(Some(self.initial_value(value, signature.result)), value.span)
+                let (node, fresh) = self.scope(|binder| binder.initial_value(value, signature.result));
+                Stmt::Return(Some(node.after(fresh)), value.span)
             }
             Form::Method(syntax::Method { body: Some(body), .. })
-            | Form::Accessor { syntax: syntax::Accessor { body: Some(body), .. }, .. } => self.code(body),
+            | Form::Accessor { syntax: syntax::Accessor { body: Some(body), .. }, .. } => {
+                self.block(|binder| binder.code(body))
+            }
             Form::Accessor { backing: Some(field), .. } => self.automatic_accessor(field, signature.result),
             _ if member.is_callable() && !member.modifiers.has(Modifiers::ABSTRACT) => {
                 self.error(&rules::DECLARATION, member.site.span, format!("`{}` needs a body", member.name));
@@ -119,8 +145,9 @@ impl<'w, 'a> Binder<'w, 'a> {
         };
         let file = member.site.file;
         self.uses.files.push(file);
+        let functions = self.finish_functions();
         let Self { locals, loops, problems, uses, .. } = self;
-        let mut body = Body { locals: locals.all, root, loops, problems, uses };
+        let mut body = Body { locals: locals.all, root, functions, loops, problems, uses };
         let mut found = flow::check(self.world, &body, id);
         body.problems.append(&mut found);
         body

@@ -139,6 +139,7 @@ impl<'a> Binder<'_, 'a> {
             Kind::Constant(value) => Node::literal(value, ty, span),
             Kind::Default => self.default_of(ty, span),
             Kind::Error => Node::error(span),
+            _ if self.is_fixed(&node) => node,
             _ => binder.error(&rules::CONSTANT, value.span, "A parameter's default must be a constant"),
         };
         self.problems.append(&mut binder.problems);

@@ -90,13 +90,19 @@ impl<'a> Binder<'_, 'a> {
         if node.is_error() {
             return Meaning::Value(node);
         }
+        if let Some(member) = self.nullable_member(node.ty, segment.name.text) {
+            return Meaning::Value(Node { span, ..member(self, node) });
+        }
         let owner = node.ty.class().filter(|_| is_base).map_or(node.ty, |class| self.world[class].base);
         let mut found = self.lookup(owner, segment.name.text);
         if is_called && found.first().is_some_and(|first| !self.is_method(first.symbol)) {
             // `list.Count()` can be an extension method.
             found.retain(|_| self.world.extension_groups(self.context.scope, segment.name.text).is_empty());
         }
-        if found.is_empty() && !is_called {
+        if found.is_empty()
+            && !is_called
+            && self.world.extension_groups(self.context.scope, segment.name.text).is_empty()
+        {
             return Meaning::Value(self.missing_member(owner, segment.name));
         }
         let group = Group { found, is_base, ..self.group(Receiver::Value(node), owner, segment) };
@@ -128,7 +134,7 @@ impl<'a> Binder<'_, 'a> {
         // Nothing is evaluated, so all that matters is that the names exist.
         let (mut binder, locals) = (Binder::new(self.world, self.context, None), std::mem::take(&mut self.locals));
         (binder.locals, binder.has_this, binder.depth) = (locals, true, self.depth);
-        binder.waiting = self.waiting.clone();
+        (binder.waiting, binder.functions) = (self.waiting.clone(), self.functions.fork());
         binder.is_naming = true;
         binder.meaning(expr, false);
         self.locals = binder.locals;

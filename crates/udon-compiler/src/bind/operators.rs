@@ -37,8 +37,11 @@ impl<'a> Binder<'_, 'a> {
             }
             UnaryOperator::Not => ("!", "op_LogicalNot", &[Type::BOOL]),
             UnaryOperator::Complement => ("~", "op_OnesComplement", &NUMBERS[..4]),
-            UnaryOperator::FromEnd => return self.unsupported(span, "an index from the end"),
+            UnaryOperator::FromEnd => return self.index_value(node, span),
         };
+        if self.is_nullable(node.ty) {
+            return self.lifted_unary(operator, node, span);
+        }
         let (from, node) = (node.ty, self.typed(node));
         let node = match self.declared_operator(name, [node], span) {
             Ok(result) => return result,
@@ -123,6 +126,12 @@ impl<'a> Binder<'_, 'a> {
                 left = self.implicit(left, right.ty)
             }
             _ => {}
+        }
+        if let Some(ty) = self.delegate_operands(operator, &left, &right) {
+            return self.on_delegates(operator, [left, right], ty, span);
+        }
+        if self.is_lifted(operator, left.ty, right.ty) {
+            return self.lifted_binary(operator, [left, right], span);
         }
         let [left, right] = [left, right].map(|node| if node.ty == Type::UNTYPED { self.typed(node) } else { node });
         let [left, right] = match self.declared_operator(operator.method_name(), [left, right], span) {
@@ -225,6 +234,13 @@ impl<'a> Binder<'_, 'a> {
     }
 
     fn coalesce(&mut self, left: Node<'a>, right: Node<'a>, span: Span) -> Node<'a> {
+        if let Some(value) = self.world.nullable_value(left.ty).filter(|_| !right.is_error()) {
+            let is_wider =
+                !self.converts(&right, left.ty) && right.ty.is_proper() && self.type_converts(value, right.ty);
+            if let Some(ty) = self.converts(&right, value).then_some(value).or(is_wider.then_some(right.ty)) {
+                return self.unwrapping_coalesce(left, right, ty, span);
+            }
+        }
         let ty = match left.ty {
             _ if left.is_error() || right.is_error() => return Node::error(span),
             ty if self.world.is_value_type(ty) => None,

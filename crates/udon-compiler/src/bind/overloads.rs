@@ -110,8 +110,16 @@ impl<'a> Binder<'_, 'a> {
         (parameters.collect(), result, member.arity.into())
     }
 
-    fn apply(&self, Namesake { symbol, distance }: Namesake<'a>, request: Request<'_, 'a>) -> Option<Choice<'a>> {
-        let (parameters, result, arity) = self.shape(symbol, request.owner);
+    fn apply(&self, namesake: Namesake<'a>, request: Request<'_, 'a>) -> Option<Choice<'a>> {
+        self.apply_shape(namesake, self.shape(namesake.symbol, request.owner), request)
+    }
+
+    pub(super) fn apply_shape(
+        &self,
+        Namesake { symbol, distance }: Namesake<'a>,
+        (parameters, result, arity): (Vec<Parameter<'a>>, Type, usize),
+        request: Request<'_, 'a>,
+    ) -> Option<Choice<'a>> {
         if !request.type_arguments.is_empty() && request.type_arguments.len() != arity {
             return None;
         }
@@ -140,7 +148,7 @@ impl<'a> Binder<'_, 'a> {
             (Symbol::User(id), written) if self.world[id].borrows_parameters() => {
                 self.class_arguments(id, request.owner).filter(|_| written.is_empty())?
             }
-            (_, []) => (0..arity).map(|index| self.infer(index, choice, request.given)).collect::<Option<_>>()?,
+            (_, []) => self.infer(&[], arity, choice, request.given)?,
             (_, written) => written.to_vec(),
         };
         let is_api = matches!(choice.symbol, Symbol::Api(_));
@@ -162,12 +170,22 @@ impl<'a> Binder<'_, 'a> {
         (request.given.iter().enumerate().all(accepts) && self.meets_constraints(choice)).then_some(())
     }
 
-    fn infer(&self, parameter: usize, choice: &Choice<'a>, given: &[Given<'a>]) -> Option<Type> {
-        let mut bounds = Vec::new();
-        for (index, given) in given.iter().enumerate().filter(|(_, given)| given.node.ty.is_proper()) {
-            self.world.match_parameter(parameter, choice.declared(index), given.node.ty, &mut bounds);
+    /// All `count` type arguments, of which the first are `known`.
+    fn infer(&self, known: &[Type], count: usize, choice: &Choice<'a>, given: &[Given<'a>]) -> Option<Vec<Type>> {
+        if count == known.len() {
+            return Some(known.to_vec());
         }
-        self.common_type(&bounds)
+        let solve = |parameter: usize, pairs: &[(Type, Type)]| {
+            let mut bounds = Vec::new();
+            for (declared, actual) in pairs.iter().filter(|(_, actual)| actual.is_proper()) {
+                self.world.match_parameter(parameter, *declared, *actual, &mut bounds);
+            }
+            known.get(parameter).copied().or_else(|| self.common_type(&bounds))
+        };
+        let arguments = Vec::from_iter(given.iter().enumerate().map(|(index, it)| (choice.declared(index), &it.node)));
+        let mut pairs = Vec::from_iter(arguments.iter().map(|(declared, node)| (*declared, node.ty)));
+        self.infer_through_functions(arguments, count, &mut pairs, solve);
+        (0..count).map(|parameter| solve(parameter, &pairs)).collect()
     }
 
     /// The arguments of the generic class in which a method was found. Inside it, they are its own parameters.
@@ -237,7 +255,10 @@ impl<'a> Binder<'_, 'a> {
             .then(has_in(second).cmp(&has_in(first)))
     }
 
-    fn compare_targets(&self, node: &Node<'a>, first: Type, second: Type) -> Ordering {
+    pub(super) fn compare_targets(&self, node: &Node<'a>, first: Type, second: Type) -> Ordering {
+        if let Some(order) = self.compare_delegates(node, first, second) {
+            return order;
+        }
         let is_signed = |ty: Type| ty.range().filter(|_| ty != Type::CHAR).map(|(least, _)| least < 0);
         (node.ty == first).cmp(&(node.ty == second)).then_with(|| {
             let by_sign = is_signed(first).zip(is_signed(second)).map_or(Ordering::Equal, |(a, b)| a.cmp(&b));

@@ -11,20 +11,26 @@ impl<'a> Binder<'_, 'a> {
     pub(super) fn code(&mut self, body: &'a syntax::Body<'a>) -> Stmt<'a> {
         match body {
             syntax::Body::Block(block) => self.statement(block),
+            syntax::Body::Expression(value) if self.functions.returned.is_some() => {
+                let node = self.value_or_void(value);
+                self.functions.returned.iter_mut().for_each(|types| types.push(node.ty));
+                Stmt::Error
+            }
             syntax::Body::Expression(value) if self.result() == Type::VOID => self.expression_statement(value),
             syntax::Body::Expression(value) => self.return_statement(Some(value), value.span),
         }
     }
 
     fn result(&self) -> Type {
-        self.member.map_or(Type::ERROR, |id| self.world.signature(id).result)
+        let nested = self.locals.function.map(|index| self.functions.heads[index].result);
+        nested.or_else(|| Some(self.world.signature(self.member?).result)).unwrap_or(Type::ERROR)
     }
 
     fn statement(&mut self, statement: &'a syntax::Stmt<'a>) -> Stmt<'a> {
         let span = statement.span;
         match &statement.form {
             StmtForm::Empty => Stmt::Block(Vec::new()),
-            StmtForm::Block(statements) => self.scoped(|binder| {
+            StmtForm::Block(statements) => self.block(|binder| {
                 binder.foresee(statements);
                 binder.statements(statements)
             }),
@@ -37,7 +43,7 @@ impl<'a> Binder<'_, 'a> {
             StmtForm::Do { body, condition } => {
                 self.scoped(|binder| binder.repeat(Some(condition), false, body, &[], span))
             }
-            StmtForm::For { start, condition, step, body } => self.scoped(|binder| {
+            StmtForm::For { start, condition, step, body } => self.block(|binder| {
                 Stmt::Block(vec![binder.statements(start), binder.repeat(condition.as_ref(), true, body, step, span)])
             }),
             StmtForm::ForEach { variable, collection, body } => {
@@ -52,9 +58,7 @@ impl<'a> Binder<'_, 'a> {
             }
             StmtForm::Return(value) => self.return_statement(value.as_ref(), span),
             StmtForm::Unchecked(block) => self.unchecked(|binder| binder.statement(block)),
-            StmtForm::LocalFunction(function) => {
-                Stmt::Expression(self.unsupported(function.name.span, "a local function"))
-            }
+            StmtForm::LocalFunction(function) => self.local_function(function),
             StmtForm::Other(what) => {
                 self.unsupported(span, what);
                 Stmt::Error
@@ -63,18 +67,18 @@ impl<'a> Binder<'_, 'a> {
         }
     }
 
-    fn statements(&mut self, statements: &'a [syntax::Stmt<'a>]) -> Stmt<'a> {
+    pub(super) fn statements(&mut self, statements: &'a [syntax::Stmt<'a>]) -> Stmt<'a> {
         Stmt::Block(statements.iter().map(|statement| self.statement(statement)).collect())
     }
 
     fn embedded(&mut self, statement: &'a syntax::Stmt<'a>) -> Stmt<'a> {
-        self.scoped(|binder| binder.statement(statement))
+        self.block(|binder| binder.statement(statement))
     }
 
     fn expression_statement(&mut self, expr: &'a Expr<'a>) -> Stmt<'a> {
         let node = self.value_or_void(expr);
         let acts = matches!(
-            *expr.form,
+            *if let ExprForm::Guarded(chain) = &*expr.form { chain } else { expr }.form,
             ExprForm::Call(..) | ExprForm::Assign(..) | ExprForm::Step { .. } | ExprForm::New { ty: Some(_), .. }
         );
         if !acts && !node.is_error() {
@@ -166,11 +170,14 @@ impl<'a> Binder<'_, 'a> {
         step: &'a [syntax::Stmt<'a>],
         span: Span,
     ) -> Stmt<'a> {
+        let first = self.locals.all.len();
         let condition = match condition {
             Some(condition) => self.converted(condition, Type::BOOL),
             None => Node::literal(Constant::Bool(true), Type::BOOL, span),
         };
-        Stmt::Loop { condition, tests_first, body: self.loop_body(body), step: Box::new(self.statements(step)) }
+        let (body, step) = (self.loop_body(body), Box::new(self.block(|binder| binder.statements(step))));
+        // What the condition declares is new in each round.
+        Stmt::Loop { condition: condition.after(self.renewals(first)), tests_first, body, step }
     }
 
     fn for_each(&mut self, variable: &'a Expr<'a>, collection: &'a Expr<'a>, body: &'a syntax::Stmt<'a>) -> Stmt<'a> {
@@ -182,6 +189,7 @@ impl<'a> Binder<'_, 'a> {
         let transform = self.world.api_type("UnityEngine.Transform");
         let item = match collection.ty.element() {
             Some(element) => element,
+            None if let Some((element, _)) = self.world.grid_shape(collection.ty) => element,
             None if collection.is_error() => Type::ERROR,
             None if collection.ty == Type::STRING => Type::CHAR,
             None if self.world.is_subtype(collection.ty, transform) => Type::OBJECT,
@@ -195,13 +203,17 @@ impl<'a> Binder<'_, 'a> {
     fn switch(&mut self, value: &'a Expr<'a>, sections: &'a [syntax::Section<'a>]) -> Stmt<'a> {
         let value = self.typed_value(value);
         let could_break = std::mem::replace(&mut self.can_break, true);
-        let sections = self.scoped(|binder| {
+        let statement = self.block(|binder| {
             let mut seen = HashSet::default();
             sections.iter().for_each(|section| binder.foresee(&section.body));
-            sections.iter().map(|section| binder.section(section, value.ty, &mut seen)).collect()
+            if binder.needs_patterns(value.ty, sections) {
+                return binder.pattern_switch(value, sections);
+            }
+            let sections = sections.iter().map(|section| binder.section(section, value.ty, &mut seen)).collect();
+            Stmt::Switch { value, sections }
         });
         self.can_break = could_break;
-        Stmt::Switch { value, sections }
+        statement
     }
 
     fn section(
@@ -213,10 +225,9 @@ impl<'a> Binder<'_, 'a> {
         let (mut labels, mut is_default, mut span) = (Vec::new(), false, Span::default());
         for label in &section.labels {
             span = label.span;
-            let node = match (&label.pattern, &label.guard) {
-                (None, _) => None,
-                (Some(Pattern::Expression(value)), None) => Some(self.case_value(value, ty)),
-                _ => Some(self.unsupported(span, "a pattern or `when` in a `case`")),
+            let node = match &label.pattern {
+                Some(Pattern::Expression(value)) => Some(self.case_value(value, ty)),
+                _ => None,
             };
             let key = node.as_ref().and_then(|node| Some((node.constant()?.clone(), node.ty)));
             if !node.as_ref().is_some_and(Node::is_error) && !seen.insert(key) {
@@ -241,6 +252,11 @@ impl<'a> Binder<'_, 'a> {
 
     fn return_statement(&mut self, value: Option<&'a Expr<'a>>, span: Span) -> Stmt<'a> {
         let value = match (value, self.result()) {
+            (Some(value), _) if self.functions.returned.is_some() => {
+                let node = self.value(value);
+                self.functions.returned.iter_mut().for_each(|types| types.push(node.ty));
+                None
+            }
             (None, Type::VOID | Type::ERROR) => None,
             (None, ty) => Some(self.error(
                 &rules::CONVERSION,

@@ -3,6 +3,9 @@
 use scenewright_udon_api::{Member as ApiMember, TypeId};
 
 use super::Constant;
+use super::delegates::Methods;
+use super::lambdas::Lambda;
+use super::nested::Head;
 use crate::diagnostic::Problem;
 use crate::symbols::{MemberId, Symbol, Type};
 use crate::syntax::{self, BinaryOperator, Passing, Span, UnaryOperator};
@@ -12,9 +15,16 @@ pub(crate) struct Body<'a> {
     /// The parameters come first.
     pub locals: Vec<Local<'a>>,
     pub root: Stmt<'a>,
+    /// Its lambdas and local functions, at any depth.
+    pub functions: Vec<Nested<'a>>,
     pub loops: u32,
     pub problems: Vec<Problem>,
     pub uses: Uses,
+}
+
+pub(crate) struct Nested<'a> {
+    pub head: Head<'a>,
+    pub root: Stmt<'a>,
 }
 
 #[derive(Default)]
@@ -29,11 +39,28 @@ pub(crate) struct Uses {
 
 pub(crate) type LocalId = usize;
 
+#[derive(Clone, Default)]
 pub(crate) struct Local<'a> {
+    /// Empty for one that the compiler adds.
     pub name: &'a str,
     pub ty: Type,
     pub span: Span,
     pub is_readonly: bool,
+    /// For a parameter.
+    pub passing: Option<Passing>,
+    /// The nested function that declares it.
+    pub owner: Option<usize>,
+    /// Whether more than its declaration gives it a value.
+    pub is_changed: bool,
+    /// Whether it changes and a delegate captures it, so that it lives outside the call.
+    pub is_cell: bool,
+}
+
+impl Local<'_> {
+    /// How a nested function gets it.
+    pub fn captured_as(&self) -> Passing {
+        if self.is_changed && !self.is_cell { Passing::Ref } else { Passing::Value }
+    }
 }
 
 pub(crate) enum Stmt<'a> {
@@ -61,6 +88,8 @@ pub(crate) enum Stmt<'a> {
         value: Node<'a>,
         sections: Vec<Section<'a>>,
     },
+    /// A `switch` whose labels are conditions.
+    Match(Vec<Section<'a>>),
     Break,
     Continue,
     Return(Option<Node<'a>>, Span),
@@ -126,6 +155,32 @@ pub(crate) enum Kind<'a> {
     /// The size, then any items.
     NewArray(Box<Node<'a>>, Vec<Node<'a>>),
     Format(Constant, Vec<Node<'a>>),
+    /// Steps, for their effects, and then the value.
+    Sequence(Vec<Node<'a>>, Box<Node<'a>>),
+    /// Gives its first value to a local that nothing before could read.
+    Bind(LocalId, Box<Node<'a>>),
+    /// The scope of a captured local begins.
+    Renew(LocalId),
+    /// Whether the value has this type. Null has none.
+    Is(Box<Node<'a>>, Type),
+    /// The same stored value, under a type that it is known to have.
+    Narrow(Box<Node<'a>>),
+    /// A condition that is tested for its effects, and cannot fail.
+    Certain(Box<Node<'a>>),
+    /// A condition, and what is done if it holds.
+    When(Box<[Node<'a>; 2]>),
+    /// The value after the first condition that holds. If none does, the behaviour halts.
+    Choose(Vec<[Node<'a>; 2]>),
+    /// The indexes or sizes of a multidimensional array, where a plain array has one.
+    Indexes(Vec<Node<'a>>),
+    /// Until its delegate type is known.
+    Lambda(Box<Lambda<'a>>),
+    /// Until its delegate type is known.
+    Methods(Box<Methods<'a>>),
+    /// A delegate of one of a member's nested functions.
+    Closure(MemberId, usize),
+    /// Only the arguments of the call count.
+    LocalCall(MemberId, usize, Box<Call<'a>>),
 }
 
 pub(crate) struct Call<'a> {
@@ -212,7 +267,12 @@ impl<'a> Node<'a> {
             Kind::Element(parts) | Kind::Binary(_, parts) => of(&parts[..]),
             Kind::Conditional(parts) => of(&parts[..]),
             Kind::NewArray(first, items) | Kind::Initialize(first, items) => first.effects.max(of(items)),
-            Kind::Format(_, items) => of(items),
+            Kind::Format(_, items) | Kind::Indexes(items) => of(items),
+            Kind::Sequence(steps, value) => of(steps).max(value.effects),
+            Kind::Bind(_, inner) | Kind::Is(inner, _) | Kind::Narrow(inner) | Kind::Certain(inner) => inner.effects,
+            Kind::When(parts) => of(&parts[..]),
+            Kind::Choose(arms) => of(arms.as_flattened()),
+            Kind::LocalCall(..) => Effects::Any,
             Kind::Property(call) => call.effects(true),
             Kind::Call(call) => call.effects(false),
             _ => Effects::None,

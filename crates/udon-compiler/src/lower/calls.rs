@@ -14,9 +14,9 @@ use crate::syntax::Passing;
 /// In the order of the parameters.
 pub(super) struct Arguments<'a> {
     pub variables: Vec<VariableId>,
-    passings: Vec<Passing>,
+    pub passings: Vec<Passing>,
     /// The places that get a variable's value after the call.
-    returning: Vec<(Place<'a>, VariableId)>,
+    pub returning: Vec<(Place<'a>, VariableId)>,
 }
 
 impl<'a> Lowerer<'_, 'a> {
@@ -65,7 +65,7 @@ impl<'a> Lowerer<'_, 'a> {
             None => {
                 let method = if call.is_base { method } else { self.world.dispatch(self.class, method) };
                 let type_arguments = call.type_arguments.iter().map(|ty| self.concrete(*ty)).collect();
-                self.call_local(method, type_arguments, &variables, &passings)
+                self.call_local(Instance::of(method, type_arguments), &variables, &passings)
             }
         };
         returning.iter().for_each(|(place, variable)| self.store(place, *variable));
@@ -152,10 +152,9 @@ impl<'a> Lowerer<'_, 'a> {
 
     /// Copying a reference in and back is exact only if the callee has no other way to reach the variable. So a field,
     /// or a variable that is passed twice, gets an instance of the method that works on it directly.
-    fn call_local(
+    pub(super) fn call_local(
         &mut self,
-        method: MemberId,
-        type_arguments: Vec<Type>,
+        instance: Instance,
         variables: &[VariableId],
         passings: &[Passing],
     ) -> VariableId {
@@ -174,7 +173,7 @@ impl<'a> Lowerer<'_, 'a> {
                 },
             }
         }
-        self.call_instance(Instance { method, type_arguments, aliases }, arguments)
+        self.call_instance(Instance { aliases, ..instance }, arguments)
     }
 
     pub(super) fn call_plainly(
@@ -183,7 +182,7 @@ impl<'a> Lowerer<'_, 'a> {
         type_arguments: &[Type],
         arguments: Vec<VariableId>,
     ) -> VariableId {
-        self.call_instance(Instance { method, type_arguments: type_arguments.to_vec(), aliases: Vec::new() }, arguments)
+        self.call_instance(Instance::of(method, type_arguments.to_vec()), arguments)
     }
 
     /// A method of `library.cs`.
@@ -195,7 +194,7 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     fn call_instance(&mut self, instance: Instance, arguments: Vec<VariableId>) -> VariableId {
-        let ty = self.world.substitute(self.world.signature(instance.method).result, &instance.type_arguments);
+        let ty = self.world.substitute(instance.shape(self.world).1, &instance.type_arguments);
         let is_empty_event = ty == Type::VOID && self.world[instance.method].class == self.world.behaviour;
         let result = (ty != Type::VOID).then(|| self.temporary(ty));
         if self.frame.is_reachable()

@@ -53,6 +53,17 @@ impl<'a> Lowerer<'_, 'a> {
     /// What `ToString()` gives for a user's enum. A value of any other type stays as it is.
     pub(super) fn named(&mut self, value: VariableId, ty: Type) -> VariableId {
         let world = self.world;
+        if let Some(inner) = world.nullable_value(ty).filter(|inner| world.declaration(*inner).is_some()) {
+            let (result, is_null, then, end) = (self.snapshot(value), self.is_null(value), self.label(), self.label());
+            self.branch(is_null, end, then);
+            self.place(then);
+            let value = self.narrow(value, Type::OBJECT, inner);
+            let (text, result_type) = (self.named(value, inner), &mut self.module.variables[result.0 as usize].ty);
+            "SystemObject".clone_into(result_type);
+            self.copy(result, text);
+            self.place(end);
+            return result;
+        }
         let Some(class) = ty.class().filter(|_| world.is_user_enum(ty)).map(|class| &world[class]) else {
             return value;
         };

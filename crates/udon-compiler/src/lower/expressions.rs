@@ -60,9 +60,36 @@ impl<'a> Lowerer<'_, 'a> {
             Kind::Conditional(parts) => self.select(&parts[0], &parts[1], &parts[2], ty),
             Kind::Assign(parts) => self.assign(&parts[0], &parts[1], is_used),
             Kind::Update { parts, gives_old } => self.update(&parts[0], &parts[1], is_used.then_some(*gives_old)),
+            Kind::NewArray(size, items) if let Kind::Indexes(sizes) = &size.kind => self.new_grid(sizes, items, ty),
             Kind::NewArray(size, items) => self.array(size, items, ty),
             Kind::Format(format, items) => self.format(format, items),
-            Kind::Error | Kind::New(..) => self.impossible(ty),
+            Kind::Sequence(steps, value) => {
+                steps.iter().for_each(|step| self.effect(step));
+                self.at(value.span, |it| it.evaluate(value, is_used))
+            }
+            Kind::Bind(local, value) => {
+                self.initialize(*local, value);
+                super::NOTHING
+            }
+            Kind::Renew(local) => {
+                self.renew(*local);
+                super::NOTHING
+            }
+            Kind::Is(operand, wanted) => {
+                let value = self.value(operand);
+                self.is_instance(value, self.concrete(operand.ty), self.concrete(*wanted))
+            }
+            Kind::Narrow(operand) => {
+                let value = self.value(operand);
+                self.narrow(value, self.concrete(operand.ty), ty)
+            }
+            Kind::When(parts) => self.when(parts),
+            Kind::Choose(arms) => self.choose(arms, ty),
+            Kind::Closure(member, index) => self.closure(*member, *index, ty),
+            Kind::LocalCall(member, index, call) => self.call_nested(*member, *index, call),
+            Kind::Error | Kind::New(..) | Kind::Lambda(_) | Kind::Methods(_) | Kind::Indexes(_) | Kind::Certain(_) => {
+                self.impossible(ty)
+            }
         }
     }
 
@@ -92,6 +119,11 @@ impl<'a> Lowerer<'_, 'a> {
     pub(super) fn test(&mut self, node: &Node<'a>, then: Label, otherwise: Label) {
         match &node.kind {
             Kind::Constant(Constant::Bool(truth)) => self.jump(if *truth { then } else { otherwise }),
+            Kind::Sequence(steps, value) => {
+                steps.iter().for_each(|step| self.effect(step));
+                self.test(value, then, otherwise);
+            }
+            Kind::Certain(inner) => self.test(inner, then, then),
             Kind::Unary(UnaryOperator::Not, operand) => self.test(operand, otherwise, then),
             Kind::Binary(operator @ (BinaryOperator::AndAlso | BinaryOperator::OrElse), parts) => {
                 let second = self.label();

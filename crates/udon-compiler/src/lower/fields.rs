@@ -198,7 +198,7 @@ impl<'w, 'a> Lowerer<'w, 'a> {
             let (Some(node), variable, end) = (self.initializer(id), self.fields[&id], self.label()) else { continue };
             self.frame.site = world[id].site;
             self.frame.locals =
-                world.body(id).locals.iter().map(|local| self.local(VariableKind::Local, local.name, local)).collect();
+                world.body(id).locals.iter().map(|local| self.cell_or_local(VariableKind::Local, local)).collect();
             let zero = self.zero(world.signature(id).result);
             let is_unset = self.equals(variable, zero);
             self.unless(is_unset, end);

@@ -17,6 +17,22 @@ pub(super) struct Instance {
     pub type_arguments: Vec<Type>,
     /// The parameters, by index, that are no variables of their own.
     pub aliases: Vec<(usize, Alias)>,
+    /// For one of the method's lambdas or local functions.
+    pub nested: Option<usize>,
+}
+
+impl Instance {
+    pub fn of(method: MemberId, type_arguments: Vec<Type>) -> Self {
+        Self { method, type_arguments, aliases: Vec::new(), nested: None }
+    }
+
+    /// The locals that are its parameters, and its result.
+    pub fn shape(&self, world: &crate::symbols::World) -> (std::ops::Range<usize>, Type) {
+        let Some(head) = self.nested.map(|index| &world.body(self.method).functions[index].head) else {
+            return (0..world.signature(self.method).parameters.len(), world.signature(self.method).result);
+        };
+        (head.first_local..head.first_local + head.parameters.len(), head.result)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,7 +43,7 @@ pub(super) enum Alias {
 
 impl Lowerer<'_, '_> {
     pub(super) fn declare_entry(&mut self, entry: &Entry) {
-        let instance = Instance { method: entry.method, type_arguments: Vec::new(), aliases: Vec::new() };
+        let instance = Instance::of(entry.method, Vec::new());
         let Some(id) = self.function(instance) else { return };
         let function = &mut self.module.functions[id.0 as usize];
         function.entry = self.world.layout(entry.method).map(|layout| layout.entry.clone());
@@ -38,7 +54,8 @@ impl Lowerer<'_, '_> {
         if let Some(known) = self.instances.get(&instance) {
             return Some(*known);
         }
-        let (member, count) = (&self.world[instance.method], self.instance_counts.entry(instance.method).or_default());
+        let (member, count) =
+            (&self.world[instance.method], self.instance_counts.entry((instance.method, instance.nested)).or_default());
         *count += 1;
         if *count > MAX_INSTANCES || instance.type_arguments.iter().any(|ty| ty.rank > crate::limits::MAX_ARRAY_RANK) {
             let message =
@@ -53,7 +70,13 @@ impl Lowerer<'_, '_> {
         };
         let id = FunctionId(self.module.functions.len() as u32);
         let class = self.world[member.class].name.to_owned();
-        self.module.functions.push(Function { kind, name: member.metadata_name(), class, site, ..Function::default() });
+        let (name, site) = match instance.nested.map(|index| &self.world.body(instance.method).functions[index].head) {
+            Some(head) if kind == FunctionKind::Method => {
+                (format!("{}.{}", member.metadata_name(), head.name), Site { span: head.span, ..site })
+            }
+            _ => (member.metadata_name(), site),
+        };
+        self.module.functions.push(Function { kind, name, class, site, ..Function::default() });
         self.instances.insert(instance.clone(), id);
         self.pending.push_back((id, instance));
         Some(id)
@@ -62,7 +85,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn write_function(&mut self, id: FunctionId, instance: &Instance) {
         let world = self.world;
         let mut function = std::mem::take(&mut self.module.functions[id.0 as usize]);
-        let (body, signature) = (world.body(instance.method), world.signature(instance.method));
+        let (body, (parameters, result)) = (world.body(instance.method), instance.shape(world));
         let layout = world.layout(instance.method).filter(|_| function.entry.is_some());
         self.frame = Frame::new(function.site);
         (self.frame.is_library, self.frame.type_arguments) =
@@ -71,15 +94,16 @@ impl Lowerer<'_, '_> {
         let errors = body.problems.iter().filter(|problem| problem.is_error());
         self.problems.extend(errors.map(|problem| Problem { site: function.site, ..problem.clone() }));
 
-        let count = signature.parameters.len();
-        for (index, local) in body.locals.iter().enumerate() {
-            let variable = match signature.parameters.get(index) {
+        for (id, local) in body.locals.iter().enumerate() {
+            let index = id.wrapping_sub(parameters.start);
+            let variable = match local.passing {
+                _ if local.owner != instance.nested => super::NOTHING,
                 Some(_) if instance.aliases.iter().any(|alias| alias.0 == index) => super::NOTHING,
-                Some(parameter) => {
+                Some(passing) => {
                     let name =
                         layout.and_then(|layout| layout.parameters.get(index)).map_or(local.name, String::as_str);
                     let variable = self.local(VariableKind::Parameter, name, local);
-                    let passing = match parameter.passing {
+                    let passing = match passing {
                         Passing::In => Passing::Value,
                         // An `in` parameter may read it before it is written.
                         _ if instance.aliases.iter().any(|alias| alias.1 == Alias::Parameter(index)) => Passing::Ref,
@@ -88,19 +112,29 @@ impl Lowerer<'_, '_> {
                     function.parameters.push(Parameter { variable, passing });
                     variable
                 }
-                None => self.local(VariableKind::Local, local.name, local),
+                None => {
+                    let variable = self.cell_or_local(VariableKind::Local, local);
+                    function.locals.extend((!local.name.is_empty()).then_some(variable));
+                    variable
+                }
             };
             self.frame.locals.push(variable);
         }
+        let mut positions = Vec::from_iter(parameters.clone());
+        if let Some(index) = instance.nested {
+            function.parameters.extend(self.declare_captures(body, index, instance));
+            positions.extend(&body.functions[index].head.captures);
+        }
         for &(index, alias) in &instance.aliases {
-            self.frame.locals[index] = match alias {
+            self.frame.locals[positions[index]] = match alias {
                 Alias::Field(variable) => variable,
-                Alias::Parameter(other) => self.frame.locals[other],
+                Alias::Parameter(other) => self.frame.locals[positions[other]],
             };
         }
-        (function.locals, function.loops) = (self.frame.locals[count..].to_vec(), body.loops);
+        self.box_parameters(body, parameters);
+        function.loops = if instance.nested.is_none() { body.loops } else { 0 };
 
-        let result = self.concrete(signature.result);
+        let result = self.concrete(result);
         if result != Type::VOID {
             let name = layout.and_then(|layout| layout.result.as_deref()).unwrap_or_default();
             function.result = Some(self.variable(VariableKind::Result, name, self.stored(result), Value::Null));
@@ -114,7 +148,7 @@ impl Lowerer<'_, '_> {
                 self.frame.answer = Some(self.single("answer".to_owned(), make));
             }
         }
-        self.statement(&body.root);
+        self.statement(instance.nested.map_or(&body.root, |index| &body.functions[index].root));
         let fallback = (result != Type::VOID && self.frame.is_reachable()).then(|| self.zero(result));
         self.module.functions[id.0 as usize] = self.finish(function, fallback);
     }

@@ -10,6 +10,9 @@ use crate::syntax::{ExprForm, Modifiers};
 impl<'a> Lowerer<'_, 'a> {
     pub(super) fn intrinsic(&mut self, call: &Call<'a>, ty: Type) -> Option<VariableId> {
         let member = match call.target {
+            Symbol::User(id) if self.world[self.world[id].class].kind == crate::syntax::TypeKind::Delegate => {
+                return Some(self.call_delegate(call, ty));
+            }
             Symbol::User(id) if self.world.is_builtin(id) && self.world[id].modifiers.has(Modifiers::EXTERN) => {
                 return Some(self.builtin(id, call, ty));
             }

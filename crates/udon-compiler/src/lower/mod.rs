@@ -2,15 +2,20 @@
 
 mod blocks;
 mod calls;
+mod choices;
+mod closures;
+mod delegates;
 mod enums;
 mod expressions;
 mod externs;
 mod fields;
 mod functions;
+mod grids;
 mod intrinsics;
 mod numbers;
 mod places;
 mod statements;
+mod type_tests;
 mod variables;
 
 use std::collections::VecDeque;
@@ -38,10 +43,13 @@ struct Lowerer<'w, 'a> {
     singles: HashMap<String, VariableId>,
     externs: HashMap<String, externs::Known>,
     instances: HashMap<functions::Instance, FunctionId>,
-    instance_counts: HashMap<MemberId, usize>,
+    instance_counts: HashMap<(MemberId, Option<usize>), usize>,
     /// The functions that are called, and still have no code.
     pending: VecDeque<(FunctionId, functions::Instance)>,
     frame: blocks::Frame,
+    /// The variables that hold the cells of captured locals, with those locals' types.
+    cells: HashMap<VariableId, Type>,
+    delegates: delegates::Delegates,
 }
 
 /// The module is whole only if no problem is an error.
@@ -70,6 +78,8 @@ pub(crate) fn lower(world: &World, contract: &Contract, with_tests: bool) -> (Mo
         instance_counts,
         pending,
         frame,
+        cells: HashMap::default(),
+        delegates: Default::default(),
     };
     lowerer.declare_identity();
     let late = lowerer.declare_fields(&contract.fields);
@@ -83,6 +93,7 @@ pub(crate) fn lower(world: &World, contract: &Contract, with_tests: bool) -> (Mo
     while let Some((id, instance)) = lowerer.pending.pop_front() {
         lowerer.write_function(id, &instance);
     }
+    lowerer.write_delegates();
     (lowerer.module, lowerer.problems)
 }
 

@@ -11,6 +11,17 @@ use crate::syntax::{BinaryOperator, Passing};
 /// Its object and indexes have been evaluated.
 pub(super) enum Place<'a> {
     Variable(VariableId),
+    /// A local that a delegate has captured.
+    Cell {
+        cell: VariableId,
+        ty: Type,
+    },
+    /// An element of a multidimensional array.
+    Grid {
+        grid: VariableId,
+        indexes: Vec<VariableId>,
+        ty: Type,
+    },
     Element {
         ty: Type,
         array: VariableId,
@@ -48,12 +59,16 @@ impl<'a> Lowerer<'_, 'a> {
     pub(super) fn place_of(&mut self, node: &Node<'a>, later: Effects) -> Place<'a> {
         let ty = self.concrete(node.ty);
         match &node.kind {
-            Kind::Local(local) => Place::Variable(self.frame.locals[*local]),
+            Kind::Local(local) => self.local_place(*local),
             Kind::Created => Place::Variable(self.value(node)),
             Kind::Discard => Place::Variable(self.temporary(ty)),
             Kind::Field(receiver, field) if matches!(receiver.kind, Kind::This) => Place::Variable(self.field(*field)),
             Kind::Field(receiver, field) => {
                 Place::Remote { behaviour: self.guarded(receiver, later), field: *field, ty }
+            }
+            Kind::Element(parts) if let Kind::Indexes(indexes) = &parts[1].kind => {
+                let grid = self.guarded(&parts[0], later.max(parts[1].effects));
+                Place::Grid { grid, indexes: self.grid_indexes(indexes, later), ty }
             }
             Kind::Element(parts) => {
                 let array = self.guarded(&parts[0], later.max(parts[1].effects));
@@ -113,6 +128,8 @@ impl<'a> Lowerer<'_, 'a> {
     pub(super) fn load(&mut self, place: &Place<'a>) -> VariableId {
         match place {
             Place::Variable(variable) => *variable,
+            &Place::Cell { cell, ty } => self.item(cell, 0, ty),
+            Place::Grid { grid, indexes, ty } => self.grid_item(*grid, indexes, *ty),
             &Place::Element { ty, array, index } => self.get_element(ty, array, index),
             &Place::Remote { behaviour, field, ty } => {
                 self.get_variable(behaviour, &self.world.field_symbol(field), ty)
@@ -148,6 +165,8 @@ impl<'a> Lowerer<'_, 'a> {
     pub(super) fn store(&mut self, place: &Place<'a>, value: VariableId) {
         match place {
             Place::Variable(variable) => self.copy(*variable, value),
+            Place::Cell { cell, .. } => self.set_item(*cell, 0, value),
+            Place::Grid { grid, indexes, .. } => self.set_grid_item(*grid, indexes, value),
             &Place::Element { ty, array, index } => self.set_element(ty, array, index, value),
             &Place::Remote { behaviour, field, .. } => {
                 self.set_variable(behaviour, &self.world.field_symbol(field), value, Reentry::Entries)
@@ -192,7 +211,7 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     /// Stores the node's value, and gives it if it is wanted.
-    fn store_node(&mut self, place: &Place<'a>, node: &Node<'a>, is_used: bool) -> VariableId {
+    pub(super) fn store_node(&mut self, place: &Place<'a>, node: &Node<'a>, is_used: bool) -> VariableId {
         if let Place::Variable(variable) = *place {
             self.value_into(node, variable);
             return variable;

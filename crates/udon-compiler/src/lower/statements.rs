@@ -13,7 +13,7 @@ impl<'a> Lowerer<'_, 'a> {
             _ if !self.frame.is_reachable() => {}
             Stmt::Block(statements) => statements.iter().for_each(|statement| self.statement(statement)),
             Stmt::Expression(node) => self.effect(node),
-            Stmt::Declare(local, Some(node)) => self.value_into(node, self.frame.locals[*local]),
+            Stmt::Declare(local, Some(node)) => self.initialize(*local, node),
             Stmt::Declare(_, None) => {}
             Stmt::If { arms, otherwise } => {
                 let end = self.label();
@@ -31,10 +31,14 @@ impl<'a> Lowerer<'_, 'a> {
             Stmt::Loop { condition, tests_first, body, step } => {
                 self.at(condition.span, |it| it.repeat(condition, *tests_first, body, step))
             }
+            Stmt::ForEach { local, collection, item, body } if self.world.grid_shape(collection.ty).is_some() => {
+                self.at(collection.span, |it| it.for_each_in_grid(*local, collection, item, body))
+            }
             Stmt::ForEach { local, collection, item, body } => {
                 self.at(collection.span, |it| it.for_each(*local, collection, item, body))
             }
             Stmt::Switch { value, sections } => self.at(value.span, |it| it.switch(value, sections)),
+            Stmt::Match(sections) => self.match_sections(sections),
             Stmt::Break => self.leave(self.frame.breaks.last().copied()),
             Stmt::Continue => self.leave(self.frame.continues.last().copied()),
             Stmt::Return(node, span) => {
@@ -56,7 +60,15 @@ impl<'a> Lowerer<'_, 'a> {
         self.exit(Exit::Return(value));
     }
 
-    fn loop_body(&mut self, body: &Stmt<'a>, end: Label) {
+    /// Gives the variable of a `foreach` its value.
+    pub(super) fn take_item(&mut self, local: LocalId, item: &Node<'a>, current: VariableId) {
+        self.frame.current.push(current);
+        self.renew(local);
+        self.initialize(local, item);
+        self.frame.current.pop();
+    }
+
+    pub(super) fn loop_body(&mut self, body: &Stmt<'a>, end: Label) {
         let next = self.label();
         self.frame.breaks.push(end);
         self.frame.continues.push(next);
@@ -108,9 +120,7 @@ impl<'a> Lowerer<'_, 'a> {
                 Type::OBJECT,
             ),
         };
-        self.frame.current.push(current);
-        self.value_into(item, self.frame.locals[local]);
-        self.frame.current.pop();
+        self.take_item(local, item, current);
         self.loop_body(body, end);
         let (one, first_new) = (self.integer(1, Type::INT), self.module.variables.len());
         let next = self.arithmetic(BinaryOperator::Add, Type::INT, index, one);
@@ -140,10 +150,15 @@ impl<'a> Lowerer<'_, 'a> {
                 self.place(next);
             }
         }
+        self.switch_sections(sections, &starts, end);
+    }
+
+    /// Control that is still here has matched no label.
+    pub(super) fn switch_sections(&mut self, sections: &[Section<'a>], starts: &[Label], end: Label) {
         self.jump(sections.iter().position(|section| section.is_default).map_or(end, |default| starts[default]));
         self.frame.breaks.push(end);
         for (section, start) in sections.iter().zip(starts) {
-            self.place(start);
+            self.place(*start);
             self.statement(&section.body);
             self.jump(end);
         }

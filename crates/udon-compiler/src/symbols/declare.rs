@@ -73,7 +73,7 @@ impl<'a> World<'a> {
         let is_builtin = self.file(scope) >= self.first_builtin;
         // A project holds the sources of some of the SDK's classes, which a program reaches through externs.
         let is_in_api = || self.api.find(&namespace, name, arity).is_some_and(|id| self.api.info(id).in_udon);
-        if namesake.is_some_and(|id| self[id].is_builtin) || outer.is_none() && is_in_api() {
+        if namesake.is_some_and(|id| self[id].is_builtin) || outer.is_none() && !is_builtin && is_in_api() {
             return;
         }
         let is_partial = |modifiers: Modifiers| modifiers.has(Modifiers::PARTIAL);
@@ -126,6 +126,9 @@ impl<'a> World<'a> {
                 syntax::Member::Field(field) | syntax::Member::Event(field) => {
                     for variable in &field.variables {
                         let form = match member {
+                            _ if ty.kind == TypeKind::Interface && field.header.modifiers.has(Modifiers::EVENT) => {
+                                Form::Event
+                            }
                             syntax::Member::Event(_) => Form::Event,
                             _ => Form::Field { ty: &field.ty, value: variable.value.as_ref(), is_backing: false },
                         };

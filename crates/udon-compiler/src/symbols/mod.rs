@@ -9,6 +9,7 @@ mod hierarchy;
 mod layout;
 mod names;
 mod signature;
+mod special;
 mod storage;
 mod types;
 

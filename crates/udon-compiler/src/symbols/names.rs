@@ -225,7 +225,9 @@ impl<'a> World<'a> {
                 let arguments = segment.arguments.iter().map(|argument| self.resolve_type(context, argument, problems));
                 Found::Type(self.instantiate(id, arguments.collect()))
             }
-            Found::Type(Type { base: Base::Class(id), .. }) if self[id].kind == TypeKind::Class => {
+            Found::Type(Type { base: Base::Class(id), .. })
+                if matches!(self[id].kind, TypeKind::Class | TypeKind::Delegate) =>
+            {
                 let arguments = segment.arguments.iter().map(|argument| self.resolve_type(context, argument, problems));
                 Found::Type(self.close(id, arguments.collect()))
             }
@@ -266,10 +268,16 @@ impl<'a> World<'a> {
                 element => return Found::Type(element.array()),
             },
             TypeForm::Nullable(inner) => match self.resolve_type(context, inner, problems) {
-                ty if self.is_value_type(ty) => "a nullable value type",
+                ty if self.is_value_type(ty) || self.is_struct_parameter(context, inner) => {
+                    return Found::Type(self.nullable(ty));
+                }
                 ty => return Found::Type(ty),
             },
-            TypeForm::Array { .. } => "a multidimensional array",
+            TypeForm::Array { element, dimensions } => match self.resolve_type(context, element, problems) {
+                Type::VOID => "an array of `void`",
+                element if let Some(grid) = self.grid(element, *dimensions) => return Found::Type(grid),
+                _ => "an array of more than 8 dimensions",
+            },
             TypeForm::Tuple(_) => "a tuple",
             TypeForm::Other(what) => what,
         };

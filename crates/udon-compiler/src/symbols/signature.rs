@@ -52,7 +52,13 @@ impl<'a> World<'a> {
                     return Signature { result: Type::of(Base::Class(member.class)), ..signature };
                 }
                 Form::Event => {
-                    return Signature { problems: vec![Problem::unsupported(member.site, "an `event`")], ..signature };
+                    return Signature {
+                        problems: vec![Problem::unsupported(
+                            member.site,
+                            "an `event` that is virtual or has `add` and `remove`",
+                        )],
+                        ..signature
+                    };
                 }
             };
             signature.result = self.resolve_type(context, result, &mut signature.problems);

@@ -12,6 +12,7 @@ impl<'a> World<'a> {
         let api = self.api;
         let Some(element) = ty.element() else {
             return match ty.base {
+                _ if let Some(name) = self.special_storage(ty) => Some(name),
                 Base::Api(id) => {
                     let mut infos = std::iter::once(id).chain(api.info(id).stand_in).map(|id| api.info(id));
                     infos.find(|info| info.in_udon).map(|info| info.udon_name.as_str())

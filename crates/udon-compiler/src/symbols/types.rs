@@ -171,6 +171,7 @@ impl<'a> World<'a> {
         }
         match (ty.base, self.instance(ty)) {
             (Base::Api(id), _) => id.into(),
+            _ if self.grid_shape(ty).is_some() => TypeId::ARRAY.into(),
             (Base::Class(id), _) if self[id].is_behaviour => self.export(self.udon_behaviour),
             (Base::Class(id), _) if self[id].kind == TypeKind::Enum => TypeId::ENUM.into(),
             (Base::Class(id), _) => self.export(self[id].base),
@@ -249,6 +250,7 @@ impl<'a> World<'a> {
     /// As C# writes it. `parameters` are those of the method in which it is seen.
     pub fn display(&self, ty: Type, parameters: &[crate::syntax::TypeParameter]) -> String {
         let base = match ty.base {
+            base if let Some(name) = self.special_name(Type::of(base), &|it| self.display(it, parameters)) => name,
             Base::Api(id) => self.api.display(&id.into()),
             Base::Class(id) => self[id].name.to_owned(),
             Base::Instance(_) => self.api.display(&self.export(Type::of(ty.base))),

@@ -166,9 +166,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn type_declaration(&mut self, header: Header<'a>, kind: TypeKind) -> Parsed<TypeDeclaration<'a>> {
-        if kind == TypeKind::Delegate {
-            self.ty()?;
-        }
+        let returns = (kind == TypeKind::Delegate).then(|| self.ty()).transpose()?;
         let name = self.name()?;
         let mut type_parameters = self.type_parameters()?;
         let parameters = if self.eat("(") { self.list(")", Self::parameter)? } else { Vec::new() };
@@ -183,6 +181,18 @@ impl<'a> Parser<'a> {
         let members = Vec::new();
         let mut ty =
             TypeDeclaration { header, kind, name, type_parameters, parameters, bases, members, is_damaged: false };
+        if let Some(returns) = returns {
+            ty.members.push(Member::Method(super::Method {
+                header: Header { modifiers: Modifiers::PUBLIC | Modifiers::EXTERN, ..Header::default() },
+                kind: super::MethodKind::Ordinary,
+                returns,
+                name: Name { text: "Invoke", ..name },
+                type_parameters: Vec::new(),
+                parameters: std::mem::take(&mut ty.parameters),
+                body: None,
+            }));
+            return self.semicolon().map(|()| ty);
+        }
         if self.eat(";") {
             return Ok(ty);
         }

@@ -2,7 +2,7 @@
 
 use super::parser::{Parsed, Parser};
 use super::tokens::Kind;
-use super::{BinaryOperator, Body, Expr, ExprForm, UnaryOperator};
+use super::{BinaryOperator, Body, Expr, ExprForm, Lambda, UnaryOperator};
 
 impl<'a> Parser<'a> {
     pub(super) fn expression(&mut self) -> Parsed<Expr<'a>> {
@@ -71,12 +71,14 @@ impl<'a> Parser<'a> {
         if !end.is_some_and(|end| self.text_at(end) == "=>" && (has_parentheses || end == at + 1)) {
             return Ok(None);
         }
+        let [is_async, is_static] = ["async", "static"].map(|word| (self.at..at).any(|it| self.text_at(it) == word));
         self.at = at + usize::from(has_parentheses);
         let parameters =
             if has_parentheses { self.list(")", Self::lambda_parameter)? } else { vec![self.lambda_parameter()?] };
         self.expect("=>")?;
         let body = if self.is("{") { Body::Block(self.block()?) } else { Body::Expression(self.expression()?) };
-        Ok(Some(ExprForm::Lambda(parameters, Box::new(body))))
+        let lambda = Lambda { parameters: Some(parameters), body, is_static };
+        Ok(Some(if is_async { ExprForm::Other("`async`") } else { ExprForm::Lambda(lambda) }))
     }
 
     fn query(&mut self) -> Parsed<ExprForm<'a>> {

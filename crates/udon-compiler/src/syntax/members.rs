@@ -3,8 +3,8 @@
 use super::parser::{Parsed, Parser};
 use super::tokens::Kind;
 use super::{
-    Accessor, BinaryOperator, Body, Expr, ExprForm, Field, Header, Member, Method, MethodKind, Name, Parameter,
-    Passing, Property, TypeForm, TypeSyntax,
+    Accessor, BinaryOperator, Body, Expr, ExprForm, Field, Header, Member, Method, MethodKind, Modifiers, Name,
+    Parameter, Passing, Property, TypeForm, TypeSyntax,
 };
 
 impl<'a> Parser<'a> {
@@ -61,7 +61,7 @@ impl<'a> Parser<'a> {
             let property = Property { header, ty, name, is_explicit_implementation, parameters, accessors, value };
             return Ok(Member::Property(property));
         }
-        if self.is("[") && header.modifiers.has(super::Modifiers(1 << 15)) {
+        if self.is("[") && header.modifiers.has(Modifiers(1 << 15)) {
             // The size of a `fixed` buffer.
             self.at = self.after_group(self.at).unwrap_or(self.at);
         }
@@ -70,8 +70,12 @@ impl<'a> Parser<'a> {
             variables.push(self.declarator()?);
         }
         self.semicolon()?;
-        let field = Field { header, ty, variables };
-        Ok(if is_event { Member::Event(field) } else { Member::Field(field) })
+        let mut field = Field { header, ty, variables };
+        let is_inherited = field.header.modifiers.has(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE);
+        if is_event {
+            field.header.modifiers = field.header.modifiers | Modifiers::EVENT;
+        }
+        Ok(if is_event && is_inherited { Member::Event(field) } else { Member::Field(field) })
     }
 
     fn operator_declaration(&mut self, header: Header<'a>, returns: TypeSyntax<'a>) -> Parsed<Method<'a>> {

@@ -2,20 +2,22 @@
 
 use super::parser::{Parsed, Parser};
 use super::tokens::Kind;
-use super::{Argument, BinaryOperator, Body, Expr, ExprForm, Hole, Passing, TypeForm, TypeSyntax};
+use super::{Argument, BinaryOperator, Body, Expr, ExprForm, Hole, Lambda, Passing, TypeForm};
 
 impl<'a> Parser<'a> {
     pub(super) fn postfix(&mut self) -> Parsed<Expr<'a>> {
         let start = self.start();
         let first = self.primary()?;
-        let mut value = self.node(start, first);
+        let (mut value, mut is_guarded) = (self.node(start, first), false);
         loop {
             let text = self.peek(0);
             match text {
                 "." | "::" | "->" | "(" | "[" | "++" | "--" | "!" => self.at += 1,
                 "?" if self.peek(1) == "." || self.peek(1) == "[" && self.touches_next() => self.at += 1,
+                _ if is_guarded => return Ok(self.node(start, ExprForm::Guarded(value))),
                 _ => return Ok(value),
             }
+            is_guarded |= text == "?";
             let form = match text {
                 "." | "::" => ExprForm::Member(value, self.segment(false)?),
                 "->" => self.segment(false).map(|_| ExprForm::Other("a pointer"))?,
@@ -45,7 +47,7 @@ impl<'a> Parser<'a> {
             }
             Kind::Identifier if text == "async" && self.peek(1) == "delegate" => {
                 self.bump();
-                return self.primary();
+                return self.primary().map(|_| ExprForm::Other("`async`"));
             }
             Kind::Identifier => return self.segment(false).map(ExprForm::Name),
             Kind::Number => return Ok(ExprForm::Number(self.bump().text)),
@@ -73,8 +75,8 @@ impl<'a> Parser<'a> {
             "new" => self.creation()?,
             "stackalloc" => self.creation().map(|_| ExprForm::Other("`stackalloc`"))?,
             "delegate" => {
-                let parameters = if self.eat("(") { self.list(")", Self::parameter)? } else { Vec::new() };
-                ExprForm::Lambda(parameters, Box::new(Body::Block(self.block()?)))
+                let parameters = self.eat("(").then(|| self.list(")", Self::parameter)).transpose()?;
+                ExprForm::Lambda(Lambda { parameters, body: Body::Block(self.block()?), is_static: false })
             }
             "[" => ExprForm::Brackets(self.list("]", Self::argument)?),
             "(" => self.parenthesized()?,
@@ -137,8 +139,12 @@ impl<'a> Parser<'a> {
         }
         if self.is("[") {
             let dimensions = self.dimensions()?;
-            let form = ExprForm::NewArray { ty: None, sizes: Vec::new(), initializer: Some(self.initializer()?) };
-            return Ok(if dimensions == 1 { form } else { ExprForm::Other("a multidimensional array") });
+            return Ok(match self.initializer()? {
+                items if dimensions == 1 => {
+                    ExprForm::NewArray { ty: None, sizes: Vec::new(), initializer: Some(items) }
+                }
+                rows => ExprForm::NewGrid(dimensions, rows),
+            });
         }
         let is_target_typed = self.is("(") && self.after_group(self.at).is_none_or(|end| self.text_at(end) != "[");
         let (start, ty) = (self.start(), (!is_target_typed).then(|| self.ty()).transpose()?);
@@ -148,18 +154,7 @@ impl<'a> Parser<'a> {
             }
             Some(mut ty) if self.eat("[") => {
                 let sizes = self.list("]", Self::expression)?;
-                let mut dimensions = sizes.len();
-                loop {
-                    ty = TypeSyntax {
-                        form: TypeForm::Array { element: Box::new(ty), dimensions },
-                        span: self.since(start),
-                    };
-                    self.grow()?;
-                    if !self.is("[") {
-                        break;
-                    }
-                    dimensions = self.dimensions()?;
-                }
+                ty = self.array_type(ty, sizes.len(), start)?;
                 Ok(ExprForm::NewArray { ty: Some(ty), sizes, initializer: self.optional_initializer()? })
             }
             _ => {

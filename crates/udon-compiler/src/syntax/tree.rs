@@ -73,6 +73,8 @@ impl Modifiers {
     pub const EXTERN: Self = Self(1 << 12);
     pub const PARTIAL: Self = Self(1 << 16);
     pub const ASYNC: Self = Self(1 << 17);
+    /// On the field that an `event` declares.
+    pub const EVENT: Self = Self(1 << 31);
 
     /// Whether any of these is present.
     pub fn has(self, any: Self) -> bool {
@@ -419,6 +421,8 @@ pub enum ExprForm<'a> {
         sizes: Vec<Expr<'a>>,
         initializer: Option<Expr<'a>>,
     },
+    /// `new[,] { ... }`, with its dimensions.
+    NewGrid(usize, Expr<'a>),
     /// `{ a, b }`.
     Initializer(Vec<Expr<'a>>),
     /// `[a, b]`: a collection, or the key in an initializer.
@@ -430,15 +434,25 @@ pub enum ExprForm<'a> {
     Declaration(TypeSyntax<'a>, Name<'a>),
     /// The `a?` of `a?.b` and `a?[i]`.
     IfNotNull(Expr<'a>),
+    /// The whole of a chain that holds an [`ExprForm::IfNotNull`].
+    Guarded(Expr<'a>),
     Is(Expr<'a>, Box<Pattern<'a>>),
     As(Expr<'a>, TypeSyntax<'a>),
     Switch(Expr<'a>, Vec<(CaseLabel<'a>, Expr<'a>)>),
-    Lambda(Vec<Parameter<'a>>, Box<Body<'a>>),
+    Lambda(Lambda<'a>),
     Tuple(Vec<Argument<'a>>),
     Range(Option<Expr<'a>>, Option<Expr<'a>>),
     With(Expr<'a>, Expr<'a>),
     /// An expression that is only named, such as "a query".
     Other(&'static str),
+}
+
+#[derive(Debug)]
+pub struct Lambda<'a> {
+    /// `delegate { }` has none, and takes any.
+    pub parameters: Option<Vec<Parameter<'a>>>,
+    pub body: Body<'a>,
+    pub is_static: bool,
 }
 
 #[derive(Debug)]

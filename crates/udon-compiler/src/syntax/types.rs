@@ -88,13 +88,29 @@ impl<'a> Parser<'a> {
                     ("?" | "*", _) if is_operator => return Ok(ty),
                     ("?", _) if parser.eat("?") => TypeForm::Nullable(Box::new(ty)),
                     ("*", _) if parser.eat("*") => TypeForm::Other("a pointer"),
-                    ("[", "]" | ",") => TypeForm::Array { dimensions: parser.dimensions()?, element: Box::new(ty) },
+                    ("[", "]" | ",") => {
+                        let dimensions = parser.dimensions()?;
+                        parser.array_type(ty, dimensions, start)?.form
+                    }
                     _ => return Ok(ty),
                 };
                 ty = TypeSyntax { form, span: parser.since(start) };
                 parser.grow()?;
             }
         })
+    }
+
+    /// Reads any further brackets. In `int[][,]` the first pair is the outermost array's.
+    pub(super) fn array_type(&mut self, mut ty: TypeSyntax<'a>, first: usize, start: u32) -> Parsed<TypeSyntax<'a>> {
+        let mut all = vec![first];
+        while self.is("[") && matches!(self.peek(1), "]" | ",") {
+            all.push(self.dimensions()?);
+            self.grow()?;
+        }
+        for dimensions in all.into_iter().rev() {
+            ty = TypeSyntax { form: TypeForm::Array { element: Box::new(ty), dimensions }, span: self.since(start) };
+        }
+        Ok(ty)
     }
 
     /// `[]` or `[,]`.

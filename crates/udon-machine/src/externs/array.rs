@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::convert::convert;
+use super::grid;
 use super::object::type_at;
 use super::search::{backwards, index};
 use super::sort::{binary_search, sort};
@@ -19,7 +20,9 @@ pub(super) fn find(callee: &Extern) -> Option<Handler> {
         ("CreateInstance", 2) if has_one_index => {
             |c| new(c, type_at(c, 0)?.array(), usize::try_from(c.int(1)).map_err(|_| out_of_range())?)
         }
-        ("Get" | "GetValue", 2) if has_one_index => |c| Ok(c.items(0)?[position(c, 1)?]),
+        ("CreateInstance", _) if has_one_index || callee.inputs == 2 => grid::create,
+        ("Get", _) => |c| Ok(c.items(0)?[position(c, 1)?]),
+        ("GetValue", _) => |c| Ok(c.items(0)?[grid::position(c, 1)?]),
         ("Set", _) => |c| {
             let (at, value) = (position(c, 1)?, c.arg(2));
             if !value.is_null() && !c.m.types.is(value.ty(), element(c, 0)) {
@@ -27,8 +30,8 @@ pub(super) fn find(callee: &Extern) -> Option<Handler> {
             }
             put(c, 0, at..at + 1, &[value])
         },
-        ("SetValue", 3) if has_one_index => |c| {
-            let (at, ty) = (position(c, 2)?, element(c, 0));
+        ("SetValue", _) => |c| {
+            let (at, ty) = (grid::position(c, 2)?, element(c, 0));
             let value = if c.arg(1).is_null() { c.m.types.zero(ty) } else { adapt(c, c.arg(1), ty, true)? };
             put(c, 0, at..at + 1, &[value])
         },
@@ -36,14 +39,15 @@ pub(super) fn find(callee: &Extern) -> Option<Handler> {
         ("GetLength" | "GetLongLength", _) => |c| Ok(Value::wrap(c.callee.result(), dimension(c)?.into())),
         ("GetUpperBound", _) => |c| Ok(I32(dimension(c)? - 1)),
         ("GetLowerBound", _) => |c| dimension(c).map(|_| I32(0)),
-        ("get_Rank", _) => |_| Ok(I32(1)),
+        ("get_Rank", _) => |c| Ok(I32(grid::lengths(c, 0)?.len() as i32)),
         ("get_IsFixedSize", _) => |_| Ok(Bool(true)),
         ("get_IsReadOnly" | "get_IsSynchronized", _) => |_| Ok(Bool(false)),
         ("Clone", _) => |c| {
-            let (ty, items) = (c.arg(0).ty(), c.items(0)?.to_vec());
-            c.m.store.add_items(ty, items)
+            let (ty, items) = (c.flat(0).ty(), c.items(0)?.to_vec());
+            let items = c.m.store.add_items(ty, items)?;
+            grid::shaped(c, items, &grid::lengths(c, 0)?)
         },
-        ("CopyTo", _) => |c| copy(c, 0, 1, c.int(2), c.items(0)?.len() as i64),
+        ("CopyTo", _) => |c| grid::refuse(c).and_then(|()| copy(c, 0, 1, c.int(2), c.items(0)?.len() as i64)),
         ("Copy", 3) => |c| copy(c, 0, 1, 0, c.int(2)),
         ("Copy", 5) => |c| copy(c, c.int(1), 2, c.int(3), c.int(4)),
         ("Clear", 3) => |c| {
@@ -61,14 +65,14 @@ pub(super) fn find(callee: &Extern) -> Option<Handler> {
     })
 }
 
-fn new(c: &mut Call, ty: Type, length: usize) -> Result<Value> {
+pub(super) fn new(c: &mut Call, ty: Type, length: usize) -> Result<Value> {
     c.m.store.check_items(length)?;
     let zero = c.m.types.zero(ty.element().unwrap_or(Type::OBJECT));
     c.m.store.add_items(ty, vec![zero; length])
 }
 
 fn element(c: &Call, at: usize) -> Type {
-    c.arg(at).ty().element().unwrap_or(Type::OBJECT)
+    c.flat(at).ty().element().unwrap_or(Type::OBJECT)
 }
 
 fn position(c: &Call, at: usize) -> Result<usize> {
@@ -77,7 +81,9 @@ fn position(c: &Call, at: usize) -> Result<usize> {
 }
 
 fn dimension(c: &Call) -> Result<i32> {
-    if c.int(1) == 0 { Ok(c.items(0)?.len() as i32) } else { Err(bad_index(c.int(1), 1)) }
+    let lengths = grid::lengths(c, 0)?;
+    let length = usize::try_from(c.int(1)).ok().and_then(|at| lengths.get(at));
+    length.map(|it| *it as i32).ok_or_else(|| bad_index(c.int(1), lengths.len()))
 }
 
 fn put(c: &mut Call, array: usize, within: Range<usize>, values: &[Value]) -> Result<Value> {
@@ -117,6 +123,11 @@ fn adapt(c: &Call, value: Value, ty: Type, may_widen: bool) -> Result<Value> {
 }
 
 fn copy(c: &mut Call, start: i64, target: usize, target_start: i64, count: i64) -> Result<Value> {
+    if [0, target].iter().any(|at| c.arg(*at).ty() == Type::ARRAY)
+        && grid::lengths(c, 0)?.len() != grid::lengths(c, target)?.len()
+    {
+        return Err(halt("RankException: the arrays differ in their number of dimensions."));
+    }
     let (source, from, to) = (c.items(0)?, element(c, 0), element(c, target));
     let (within, place) = (range(start, count, source.len())?, range(target_start, count, c.items(target)?.len())?);
     let is_enum = |ty| matches!(c.m.types.zero(ty), Value::Enum(..));
@@ -132,11 +143,13 @@ fn copy(c: &mut Call, start: i64, target: usize, target_start: i64, count: i64) 
 }
 
 pub(super) fn index_of(c: &mut Call) -> Result<Value> {
+    grid::refuse(c)?;
     let (items, wanted) = (c.items(0)?, c.arg(1));
     Ok(index(c.range(2, items.len())?.find(|at| is_match(c, items[*at], wanted))))
 }
 
 pub(super) fn last_index_of(c: &mut Call) -> Result<Value> {
+    grid::refuse(c)?;
     let (items, wanted) = (c.items(0)?, c.arg(1));
     // An empty array takes any range, and an empty list does not.
     if c.callee.owner == Type::LIST && items.is_empty() && (!(-1..=0).contains(&c.int_or(2, 0)) || c.int_or(3, 0) != 0)
@@ -151,12 +164,14 @@ fn is_match(c: &Call, item: Value, wanted: Value) -> bool {
 }
 
 pub(super) fn reverse(c: &mut Call) -> Result<Value> {
+    grid::refuse(c)?;
     let (within, id) = (c.range(1, c.items(0)?.len())?, c.id(0)?);
     c.m.store.items_mut(id)[within].reverse();
     Ok(Value::Null)
 }
 
 pub(super) fn search(c: &mut Call) -> Result<Value> {
+    grid::refuse(c)?;
     let (items, wanted) = (c.items(0)?, c.arg(c.count() - 1));
     let within = c.range(1, items.len())?;
     binary_search(within, &|at| c.m.compare(items[at], wanted)).map(I32)
@@ -171,6 +186,7 @@ fn sort_by_keys(c: &mut Call) -> Result<Value> {
 }
 
 fn sort_arrays(c: &mut Call, range_at: usize, has_items: bool) -> Result<Value> {
+    grid::refuse(c)?;
     let within = c.range(range_at, c.items(0)?.len())?;
     if has_items && c.items(1)?.len() < within.end {
         return Err(bad_argument("there are fewer items than keys"));

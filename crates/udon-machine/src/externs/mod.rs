@@ -12,6 +12,7 @@ mod date_time;
 mod decimal;
 mod dictionary;
 mod environment;
+mod grid;
 mod json;
 mod layer_mask;
 mod list;

@@ -45,7 +45,7 @@ fn compare_to(c: &mut Call) -> Result<Value> {
     Ok(I32(if is_narrow { (c.int(0) - c.int(1)) as i32 } else { order }))
 }
 
-/// Only the codes that all runtimes agree on.
+/// Runtimes agree on the codes of most numbers. For other values all that holds is that equal ones have one code.
 fn hash_code(c: &mut Call) -> Result<Value> {
     let (value, bits) = (c.arg(0), c.arg(0).bits());
     Ok(I32(match value {
@@ -56,8 +56,20 @@ fn hash_code(c: &mut Call) -> Result<Value> {
         Value::F64(it) if !it.is_nan() => (bits ^ bits >> 32) as i32,
         Value::I64(_) | Value::U64(_) => (bits ^ bits >> 32) as i32,
         Value::Enum(ty, number) if c.m.types.underlying(ty) == Type::I32 => number as i32,
-        _ => return Err(unsupported(format!("the hash code of a {}", c.m.types.full_name(value.ty())))),
+        Value::I8(_) | Value::I16(_) | Value::Enum(..) | Value::Ticks(..) => bits as i32,
+        Value::Str(id) => mixed(c.m.store.text(id).iter().map(|unit| u32::from(*unit))),
+        Value::Floats(_, parts) => mixed(parts.iter().filter(|it| !it.is_nan()).map(|it| (it + 0.).to_bits())),
+        Value::Ints(_, parts) => mixed(parts.iter().map(|it| *it as u32)),
+        Value::Decimal(number) => number.normalize().mantissa() as i32,
+        Value::Unity(_, index) => index as i32,
+        Value::Ref(ty, id) if ty != Type::URL && !c.m.types.is_value_type(ty) => id.0 as i32,
+        _ => 0,
     }))
+}
+
+fn mixed(parts: impl Iterator<Item = u32>) -> i32 {
+    let code = parts.fold(17, |code: u32, part| (code.rotate_left(5) ^ part).wrapping_mul(0x9E37_79B1));
+    (code ^ code >> 16) as i32
 }
 
 fn is_same(c: &mut Call) -> Result<bool> {

@@ -1,6 +1,7 @@
 mod agreement;
 mod bytecode;
 mod fast;
+mod features;
 mod generated;
 mod library;
 mod oracle;
