@@ -56,11 +56,18 @@ fn hash_code(c: &mut Call) -> Result<Value> {
         Value::F64(it) if !it.is_nan() => (bits ^ bits >> 32) as i32,
         Value::I64(_) | Value::U64(_) => (bits ^ bits >> 32) as i32,
         Value::Enum(ty, number) if c.m.types.underlying(ty) == Type::I32 => number as i32,
-        Value::I8(_) | Value::I16(_) | Value::Enum(..) | Value::Ticks(..) => bits as i32,
+        Value::F32(_) => 0x7F80_0000,
+        Value::F64(_) => 0x7FF0_0000,
+        Value::I8(it) => it.into(),
+        Value::I16(it) => it.into(),
+        Value::Enum(_, number) | Value::Ticks(_, number) => (number ^ number >> 32) as i32,
         Value::Str(id) => mixed(c.m.store.text(id).iter().map(|unit| u32::from(*unit))),
         Value::Floats(_, parts) => mixed(parts.iter().filter(|it| !it.is_nan()).map(|it| (it + 0.).to_bits())),
         Value::Ints(_, parts) => mixed(parts.iter().map(|it| *it as u32)),
-        Value::Decimal(number) => number.normalize().mantissa() as i32,
+        Value::Decimal(number) => {
+            let words = number.normalize().serialize();
+            words.as_chunks().0.iter().fold(0, |code, word| code ^ i32::from_le_bytes(*word))
+        }
         Value::Unity(_, index) => index as i32,
         Value::Ref(ty, id) if ty != Type::URL && !c.m.types.is_value_type(ty) => id.0 as i32,
         _ => 0,
