@@ -45,11 +45,23 @@ pub enum Action {
         /// Also show each test's steps and externs
         #[arg(long)]
         cost: bool,
+        /// Also show the modelled cost by method, line and extern
+        #[arg(long)]
+        profile: bool,
+        /// The rows of each list of the profile [default: 10]
+        #[arg(long, value_name = "ROWS")]
+        top: Option<usize>,
+        /// Also run each network test in this many seeded delivery orders
+        #[arg(long, value_name = "ORDERS")]
+        explore: Option<u32>,
+        /// Repeat the delivery order that a failure named
+        #[arg(long)]
+        seed: Option<u32>,
         /// Also write the results as JUnit XML
         #[arg(long, value_name = "FILE")]
         junit: Option<PathBuf>,
         /// Run nothing, and show the project's last results
-        #[arg(long, conflicts_with_all = ["paths", "fast", "filter", "cost"])]
+        #[arg(long, conflicts_with_all = ["paths", "fast", "filter", "cost", "profile", "explore", "seed"])]
         last: bool,
     },
     /// Write each behaviour's assembly and initial heap values
@@ -125,12 +137,12 @@ pub fn run(commands: &Commands, Command::Udon(action): Command) -> Result<Reply>
             let inspected = udon::inspect(input.sources().job(place)?, cost);
             Ok(reply(inspected.compiles(), inspected.json()?, &|| inspected.text(colour)))
         }
-        Action::Test { input, fast, filter, cost, junit, last } => {
+        Action::Test { input, fast, filter, cost, profile, top, explore, seed, junit, last } => {
             junit.iter().try_for_each(|file| expect_writable(commands, file, "Give --junit a file"))?;
             junit.as_deref().map_or(Ok(()), expect_report_file)?;
             let project_path = place.project().map(|_| ".".to_owned());
             let test = Test { sources: input.sources(), fast, filter, cost, project_path, last, ..Test::default() };
-            let tested = test.report(place, colour)?;
+            let tested = Test { profile, top, explore, seed, ..test }.report(place, colour)?;
             junit.iter().try_for_each(|file| write(file, &tested.report.junit()))?;
             Ok(reply(tested.report.all_passed, tested.json()?, &|| tested.text()))
         }

@@ -1,7 +1,7 @@
 //! Replies keep the keys of TsukimiCode's, so `total` and `next_cursor` appear only in one that is cut.
 
 use scenewright_files::{Code, Error, Result};
-use scenewright_ops::page;
+use scenewright_ops::{REPLY_BYTES, page};
 use scenewright_udon_api::Api;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,21 @@ pub struct Paging {
 }
 
 impl Paging {
+    /// As [`Self::cut`], where `beside` is a large part that only the first page carries.
+    pub(crate) fn cut_beside(mut self, mut reply: Json, key: &str, beside: &str) -> Result<Json> {
+        if self.cursor.is_some() {
+            reply.as_object_mut().map(|reply| reply.shift_remove(beside));
+        } else if let (None, Some(part), Some(items)) = (self.limit, reply.get(beside), reply[key].as_array()) {
+            let mut bytes = part.to_string().len();
+            let fitting = items.iter().take_while(|item| {
+                bytes += item.to_string().len();
+                bytes <= REPLY_BYTES
+            });
+            self.limit = Some(fitting.count().max(1));
+        }
+        self.cut(reply, key)
+    }
+
     /// Cuts the list or the text under `key` to one page.
     pub(crate) fn cut(&self, mut reply: Json, key: &str) -> Result<Json> {
         let (items, is_text) = match reply.get_mut(key).map(Json::take) {

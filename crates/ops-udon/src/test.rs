@@ -7,7 +7,7 @@ use scenewright_files::{Code, Error, Files, Result};
 use scenewright_ops::{Effect, Evidence, Info, Operation, Step, Unplanned};
 use scenewright_plan::{Environment, Workspace};
 use scenewright_udon_inspect::render_diagnostics;
-use scenewright_udon_test::{Fast, Options, Report, keep, kept, run, run_fast};
+use scenewright_udon_test::{Fast, MOST_ORDERS, MOST_ROWS, Options, Report, keep, kept, run, run_fast};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -15,10 +15,13 @@ use serde_json::{Value as Json, json};
 use crate::reply::{Paging, to_json};
 use crate::{Place, Sources, TOOL};
 
+const USUAL_ROWS: usize = 10;
+
 /// Compiles behaviours, and runs their `[UdonTest]` and `[TsukimiTest]` methods on the bytecode, in Scenewright's own
 /// Udon machine. A case is `passed`, `assertFailed`, `halted` (as it would be in VRChat) or `notRunnable` (it needs
 /// what the machine lacks: read `detail`). `allPassed` is false too when there is no test, or one could not run.
-/// Put tests in a `partial` part of the class, inside `#if UDON_TEST`.
+/// Put tests in a `partial` part of the class, inside `#if UDON_TEST`. `Mimic.Join`, `Become`, `Deliver` and `Leave`
+/// play several players: see `spec builtins`.
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Test {
     #[serde(flatten)]
@@ -31,6 +34,15 @@ pub struct Test {
     /// Also give each test's steps and externs.
     #[serde(default)]
     pub cost: bool,
+    /// Also give the run's modelled cost by method, source line and extern.
+    #[serde(default)]
+    pub profile: bool,
+    /// The rows of each list of the profile: 10 unless given, and at most 200.
+    pub top: Option<usize>,
+    /// Also run each network test in this many seeded delivery orders. After each, the players must agree.
+    pub explore: Option<u32>,
+    /// Repeat the delivery order that a case gave as its `seed`.
+    pub seed: Option<u32>,
     /// The folder of a Unity project, with which the results are kept. Nothing is written inside it.
     #[serde(rename = "projectPath")]
     pub project_path: Option<String>,
@@ -61,7 +73,7 @@ impl Operation for Test {
         let json = tested.json()?;
         let key =
             if json["diagnostics"].as_array().is_some_and(|all| !all.is_empty()) { "diagnostics" } else { "cases" };
-        paging.cut(json, key)
+        paging.cut_beside(json, key, "profile")
     }
 }
 
@@ -88,6 +100,29 @@ impl Tested {
 
 impl Test {
     pub fn report(self, place: &Place, colour: bool) -> Result<Tested> {
+        self.check()?;
+        let rows = self.top.unwrap_or(USUAL_ROWS);
+        let mut tested = self.whole_report(place, colour)?;
+        tested.report.profile.iter_mut().for_each(|profile| profile.keep(rows));
+        Ok(tested)
+    }
+
+    fn check(&self) -> Result<()> {
+        let (message, next_step) = if self.profile && self.fast {
+            ("Plain C# has no steps, so it has no profile.".to_owned(), "Leave out `fast` or `profile`.")
+        } else if self.top.is_some_and(|rows| !(1..=MOST_ROWS).contains(&rows)) {
+            (format!("`top` is from 1 to {MOST_ROWS}."), "Use `filter` to profile fewer tests.")
+        } else if self.explore.is_some_and(|orders| !(1..=MOST_ORDERS).contains(&orders)) {
+            (format!("`explore` is from 1 to {MOST_ORDERS}."), "Start with 100 orders.")
+        } else if self.explore.is_some() && self.seed.is_some() {
+            ("`seed` repeats one order, and `explore` tries many.".to_owned(), "Give one of them.")
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid(message).next_step(next_step))
+    }
+
+    fn whole_report(self, place: &Place, colour: bool) -> Result<Tested> {
         let named = self.project_path.as_deref().map(|typed| project_at(place, typed)).transpose()?;
         if self.last {
             let own = || place.expect_project("results are kept with one").map(|files| files.root().to_owned());
@@ -101,11 +136,12 @@ impl Test {
         let (compilation, api) = (job.compile(), job.database.api());
         let programs: Vec<_> =
             compilation.behaviours.iter().filter_map(|it| Some(&it.output.as_ref()?.program)).collect();
-        let options = Options { filter: self.filter.as_deref(), cost: self.cost, ..Options::default() };
-        let report = if compilation.has_errors() {
+        let Self { cost, profile, explore, seed, .. } = self;
+        let options = Options { filter: self.filter.as_deref(), cost, profile, explore, seed, ..Options::default() };
+        let sources: Vec<_> = job.sources.iter().map(|source| (&*source.name, &*source.text)).collect();
+        let mut report = if compilation.has_errors() {
             Report::not_compiled(self.fast, compilation.diagnostics.iter().map(to_json).collect::<Result<_>>()?)
         } else if self.fast {
-            let sources: Vec<_> = job.sources.iter().map(|source| (&*source.name, &*source.text)).collect();
             let (dotnet, cache) = (&Dotnet::find(place.compiler, place.project())?, place.files.cache_folder());
             run_fast(
                 &programs,
@@ -116,6 +152,7 @@ impl Test {
         } else {
             run(&programs, api, &options)
         };
+        report.profile.iter_mut().for_each(|profile| profile.quote(&sources));
         let failure = named.and_then(|root| folder_of(place, root).and_then(|folder| keep(&report, &folder)).err());
         let warning = failure.map(|error| format!("The results were not kept. {}", error.message));
         let errors =

@@ -15,6 +15,7 @@ import * as log from "./views/log.js";
 import * as permissions from "./views/permissions.js";
 import * as scenes from "./views/scenes.js";
 import * as setup from "./views/setup.js";
+import * as udon from "./views/udon.js";
 import * as waiting from "./views/waiting.js";
 
 const PULSE_MS = 1000;
@@ -26,6 +27,7 @@ const VIEWS = [
   { name: "log", title: "Log", show: log.show },
   { name: "scenes", title: "Scenes", show: scenes.show },
   { name: "avatars", title: "Avatars", show: avatars.show },
+  { name: "udon", title: "Udon tests", show: udon.show },
   { name: "checks", title: "Checks", show: checks.show },
   { name: "connections", title: "Connections", show: connections.show },
   { name: "permissions", title: "Permissions", show: permissions.show },

@@ -29,6 +29,7 @@ const FILES: &[(&str, &str)] = embedded![
     "parts/notice.js",
     "parts/picture.js",
     "parts/plan.js",
+    "parts/profile.js",
     "parts/ranks.js",
     "parts/states.js",
     "parts/text.js",
@@ -44,6 +45,7 @@ const FILES: &[(&str, &str)] = embedded![
     "views/permissions.js",
     "views/scenes.js",
     "views/setup.js",
+    "views/udon.js",
     "views/waiting.js",
 ];
 

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 use crate::projects::Project;
 
 /// The operations that views may run. None of them plans anything.
-const READS: [(&str, &str); 9] = [
+const READS: [(&str, &str); 10] = [
+    ("udon", "test"),
     ("unity_asset", "asset_find"),
     ("unity_look", "picture"),
     ("unity_object", "component_values"),

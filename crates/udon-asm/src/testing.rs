@@ -19,6 +19,13 @@ pub const TEST_EXTERNS: &[(&str, usize)] = &[
     ("ScenewrightTestWorld.__AddBehaviour__UnityEngineGameObject_SystemString__VRCUdonUdonBehaviour", 3),
     ("ScenewrightTestWorld.__AdvanceFrames__SystemInt32__SystemVoid", 1),
     ("ScenewrightTestWorld.__AdvanceSeconds__SystemSingle__SystemVoid", 1),
+    ("ScenewrightTestWorld.__MimicJoin__VRCSDKBaseVRCPlayerApi", 1),
+    ("ScenewrightTestWorld.__MimicBecome__VRCSDKBaseVRCPlayerApi__SystemVoid", 1),
+    ("ScenewrightTestWorld.__MimicLeave__VRCSDKBaseVRCPlayerApi__SystemVoid", 1),
+    ("ScenewrightTestWorld.__MimicDeliver__SystemVoid", 0),
+    ("ScenewrightTestWorld.__MimicDeliver__VRCSDKBaseVRCPlayerApi__SystemVoid", 1),
+    ("ScenewrightTestWorld.__MimicAssertAgree__SystemString__SystemVoid", 1),
+    ("ScenewrightTestWorld.__MimicExplore__SystemInt32__SystemVoid", 1),
 ];
 
 /// An extern of `api`, or one of [`TEST_EXTERNS`].
@@ -31,7 +38,7 @@ pub fn find_extern<'a>(api: &'a Api, signature: &str) -> Option<&'a Extern> {
 fn describe(signature: &str) -> Option<Extern> {
     let parts = Signature::parse(signature)?;
     let slot = |role, direction, ty: &str| Slot { role, direction, udon_type: ty.into(), name: String::new() };
-    let parameters = parts.parameters.split('_').map(|ty| slot(Role::Parameter, Direction::In, ty));
+    let parameters = parts.parameters.split_terminator('_').map(|ty| slot(Role::Parameter, Direction::In, ty));
     let result = (parts.result != "SystemVoid").then(|| slot(Role::Result, Direction::Out, parts.result));
     Some(Extern { signature: signature.into(), slots: parameters.chain(result).collect() })
 }

@@ -165,4 +165,28 @@ namespace Scenewright
         [Extern("ScenewrightTestWorld.__AdvanceSeconds__SystemSingle__SystemVoid")]
         public static extern void AdvanceSeconds(float seconds);
     }
+
+    // Several players, each with a copy of the world. Build the scene before the first Join, which runs Start.
+    public static class Mimic
+    {
+        // The first player has the world that the test has built. Later ones load it as it was then.
+        [Extern("ScenewrightTestWorld.__MimicJoin__VRCSDKBaseVRCPlayerApi")]
+        public static extern VRCPlayerApi Join();
+        // The test goes on in this player's world. Its local variables come along.
+        [Extern("ScenewrightTestWorld.__MimicBecome__VRCSDKBaseVRCPlayerApi__SystemVoid")]
+        public static extern void Become(VRCPlayerApi player);
+        [Extern("ScenewrightTestWorld.__MimicLeave__VRCSDKBaseVRCPlayerApi__SystemVoid")]
+        public static extern void Leave(VRCPlayerApi player);
+        // Synced variables and network events wait for this. With a player, only that one receives.
+        [Extern("ScenewrightTestWorld.__MimicDeliver__SystemVoid")]
+        public static extern void Deliver();
+        [Extern("ScenewrightTestWorld.__MimicDeliver__VRCSDKBaseVRCPlayerApi__SystemVoid")]
+        public static extern void Deliver(VRCPlayerApi player);
+        // Fails unless all players have the same value in this field, or else the same owners and synced variables.
+        [Extern("ScenewrightTestWorld.__MimicAssertAgree__SystemString__SystemVoid")]
+        public static extern void AssertAgree(string field = null);
+        // Runs the test again in so many seeded delivery orders. After each, the players must agree.
+        [Extern("ScenewrightTestWorld.__MimicExplore__SystemInt32__SystemVoid")]
+        public static extern void Explore(int orders = 100);
+    }
 }

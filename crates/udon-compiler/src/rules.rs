@@ -120,7 +120,7 @@ catalogue! {
         "Name a property of the field's type. From other behaviours, set that property and not the field."
     TEST "UDON0020" Error Subset
         "A test is declared wrongly, or test-only code is reached by the shipped program."
-        "A test is an instance method with no parameters or result. Use Assert and TestWorld only in tests, and in private methods that only tests call."
+        "A test is an instance method with no parameters or result. Use Assert, TestWorld and Mimic only in tests, and in private methods that only tests call."
     TOO_LARGE "UDON0021" Error Cost
         "The source or the program passes a limit of size or nesting."
         "Split it into smaller files, methods or expressions."

@@ -34,7 +34,8 @@ fn overview(api: &Api) -> String {
     let mut text = "# C# for Udon\n\n\
         A behaviour is a class that derives from `UdonSharpBehaviour` or `TsukimiBehaviour`. Each compiles to one Udon \
         program, with UdonSharp's symbols, so that the two can call each other.\n\n\
-        Run `inspect` on what you write, then `test`. `diagnostics` lists the codes. That a source compiles does not \
+        Run `inspect` on what you write, then `test`. `diagnostics` lists the codes. A test can play several players \
+        with `Mimic` (see `builtins`), and `test` with `profile` gives its cost by method and line. That a source compiles does not \
         show that it works in VRChat.\n\n\
         | Topic | Holds |\n| --- | --- |\n"
         .to_owned();

@@ -15,16 +15,18 @@ const WAITING_LIMIT: usize = 100_000;
 /// The entry points of a frame in order, each with the `EventTiming` of the delayed events that follow it.
 const PHASES: [(&str, i64); 4] = [("_fixedUpdate", 3), ("_update", 0), ("_lateUpdate", 1), ("_postLateUpdate", 2)];
 
+#[derive(Clone)]
 pub(crate) enum Job {
     Event { behaviour: usize, name: Text, timing: i64 },
     Destroy(Value),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Clock {
     pub frame: u64,
+    /// The frames that the instance had run when this player joined.
+    pub joined_at: u64,
     pub in_fixed_step: bool,
-    advancing: bool,
     /// By frame, phase and order of arrival.
     waiting: BTreeMap<(u64, usize, u64), Job>,
     arrivals: u64,
@@ -33,6 +35,11 @@ pub(crate) struct Clock {
 impl Clock {
     pub fn seconds(&self) -> f64 {
         self.frame as f64 * FRAME_SECONDS
+    }
+
+    /// The same for every player.
+    pub fn server_seconds(&self) -> f64 {
+        (self.joined_at + self.frame) as f64 * FRAME_SECONDS
     }
 
     pub fn schedule(&mut self, frames: u64, job: Job) -> Result<()> {
@@ -57,20 +64,27 @@ pub fn frames_in(seconds: f32) -> u64 {
 impl Machine<'_> {
     /// Runs whole frames: new behaviours start, then come the update events and the delayed events that are due.
     pub fn advance(&mut self, frames: u64) -> Result<()> {
-        if std::mem::replace(&mut self.clock.advancing, true) {
+        if std::mem::replace(&mut self.is_advancing, true) {
             return Err(unsupported("advancing time from inside a frame"));
         }
-        let result = (0..frames).try_for_each(|_| self.frame());
-        self.clock.advancing = false;
+        let result = match self.network.is_on() {
+            true => {
+                self.deliver_early().and_then(|()| (0..frames).try_for_each(|_| self.on_everyone(&mut Self::frame)))
+            }
+            false => (0..frames).try_for_each(|_| self.frame()),
+        };
+        self.is_advancing = false;
         result
     }
 
-    fn frame(&mut self) -> Result<()> {
-        self.run_due(PHASES.len())?;
-        self.clock.frame += 1;
+    pub(crate) fn update_order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.behaviours.len()).collect();
         order.sort_by_key(|index| self.programs[self.behaviours[*index].program].update_order);
-        for &index in &order {
+        order
+    }
+
+    pub(crate) fn start_behaviours(&mut self, order: &[usize]) -> Result<()> {
+        for &index in order {
             let behaviour = &mut self.behaviours[index];
             if !behaviour.started && self.scene.is_running(behaviour.thing) {
                 (behaviour.started, behaviour.live) = (true, true);
@@ -79,6 +93,14 @@ impl Machine<'_> {
                 self.note_unraised(index, &["_onPlayerJoined"]);
             }
         }
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        self.run_due(PHASES.len())?;
+        self.clock.frame += 1;
+        let order = self.update_order();
+        self.start_behaviours(&order)?;
         for (phase, (entry, _)) in PHASES.into_iter().enumerate() {
             self.clock.in_fixed_step = phase == 0;
             for &index in &order {

@@ -6,7 +6,8 @@ use crate::{Machine, Note, Value};
 impl Machine<'_> {
     /// Runs an entry point to its end. False if the program has none of that name, or the behaviour has halted.
     pub fn send(&mut self, behaviour: Value, entry: &str) -> Result<bool> {
-        self.event(self.behaviour_of(behaviour)?, entry)
+        self.network.tester = self.behaviour_of(behaviour)?;
+        self.event(self.network.tester, entry)
     }
 
     /// A heap variable by its name.
@@ -47,7 +48,7 @@ impl Machine<'_> {
     /// For events that VRChat raises at a time that the machine cannot know.
     pub(crate) fn note_unraised(&mut self, index: usize, entries: &[&str]) {
         let own = &self.code(self.behaviours[index].program).entries;
-        if entries.iter().any(|entry| own.contains_key(*entry)) {
+        if !self.network.is_on() && entries.iter().any(|entry| own.contains_key(*entry)) {
             self.trace.note(Note::Unraised);
         }
     }

@@ -12,6 +12,8 @@ use crate::call::Extern;
 use crate::clock::Clock;
 use crate::code::Code;
 use crate::host::Host;
+use crate::network::Network;
+use crate::profile::Counts;
 use crate::scene::Scene;
 use crate::stop::{Result, limit, unsupported};
 use crate::store::{Store, wide};
@@ -62,6 +64,7 @@ impl Cost {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Behaviour {
     pub program: usize,
     /// Where its heap starts in [`Machine::slots`].
@@ -88,6 +91,7 @@ pub struct Machine<'a> {
     pub(crate) behaviours: Vec<Behaviour>,
     pub(crate) scene: Scene,
     pub(crate) clock: Clock,
+    pub(crate) is_advancing: bool,
     pub(crate) trace: Trace,
     pub(crate) cost: Cost,
     pub(crate) depth: usize,
@@ -95,6 +99,8 @@ pub struct Machine<'a> {
     pub(crate) started: Instant,
     pub(crate) random: fastrand::Rng,
     pub(crate) host: Host<'a>,
+    pub(crate) network: Box<Network>,
+    pub(crate) counts: Option<Counts>,
 }
 
 impl<'a> Machine<'a> {
@@ -104,9 +110,8 @@ impl<'a> Machine<'a> {
     }
 
     /// An empty world again. What was worked out about the programs is kept.
-    #[must_use]
-    pub fn reset(self, limits: Limits) -> Self {
-        Self::with(self.types, self.programs, self.prepared, limits)
+    pub fn reset(&mut self, limits: Limits) {
+        *self = Self::with(self.types.take(), self.programs, std::mem::take(&mut self.prepared), limits);
     }
 
     fn with(
@@ -126,6 +131,7 @@ impl<'a> Machine<'a> {
             behaviours: Vec::new(),
             scene: Scene::default(),
             clock: Clock::default(),
+            is_advancing: false,
             trace: Trace::default(),
             cost: Cost::default(),
             depth: 0,
@@ -133,6 +139,8 @@ impl<'a> Machine<'a> {
             started: Instant::now(),
             random: fastrand::Rng::with_seed(0),
             host: Host::default(),
+            network: Box::default(),
+            counts: None,
         }
     }
 

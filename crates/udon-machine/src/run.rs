@@ -19,6 +19,12 @@ struct Frame<'c, 'a> {
     at: usize,
 }
 
+impl Frame<'_, '_> {
+    fn end(&self) -> Result<()> {
+        if self.at == MISALIGNED as usize { Err(halt("A jump lands inside an instruction.")) } else { Ok(()) }
+    }
+}
+
 /// How many steps may pass between two looks at the clock.
 const SLICE: u64 = 1 << 20;
 const PLACES_KEPT: usize = 32;
@@ -29,7 +35,10 @@ impl<'a> Machine<'a> {
         let (program, base) = (self.behaviours[behaviour].program, self.behaviours[behaviour].base);
         let code = self.code(program);
         let mut frame = Frame { code: &code, base, floor: self.stack.len(), at: code.index(address) as usize };
-        let mut result = self.run_frame(&mut frame);
+        let mut result = match self.counts {
+            None => self.run_frame(&mut frame),
+            Some(_) => self.run_counting(&mut frame, program),
+        };
         if let Err(stop) = &mut result {
             self.behaviours[behaviour].halted |= stop.places.is_empty() && stop.reason == Reason::Halted;
             let last = code.ops.get(frame.at).map(|op| code.addresses[frame.at + op.steps as usize - 1]);
@@ -50,10 +59,7 @@ impl<'a> Machine<'a> {
         loop {
             let allowed = self.limits.steps.saturating_sub(self.cost.steps);
             let sliced = self.run_simple_ops(frame, allowed.min(SLICE));
-            let Some(op) = frame.code.ops.get(frame.at) else {
-                let misaligned = frame.at == MISALIGNED as usize;
-                return if misaligned { Err(halt("A jump lands inside an instruction.")) } else { Ok(()) };
-            };
+            let Some(op) = frame.code.ops.get(frame.at) else { return frame.end() };
             if self.cost.steps + u64::from(op.steps) > self.limits.steps {
                 return Err(limit("steps", self.limits.steps));
             }
@@ -66,7 +72,27 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// As `run_frame`, but an op at a time, so that the usual loop need not know of the profiler.
+    #[cold]
+    fn run_counting(&mut self, frame: &mut Frame<'_, 'a>, program: usize) -> Result<()> {
+        while let Some(op) = frame.code.ops.get(frame.at) {
+            let (steps, before) = (u64::from(op.steps), self.cost.steps);
+            if before + steps > self.limits.steps {
+                return Err(limit("steps", self.limits.steps));
+            }
+            self.tick()?;
+            self.count(program, frame.code.ops.len(), frame.at..frame.at + op.steps as usize);
+            self.run_simple_ops(frame, steps);
+            if self.cost.steps == before {
+                self.cost.steps += steps;
+                frame.at = self.run_op(frame)?;
+            }
+        }
+        frame.end()
+    }
+
     /// Runs the ops that can neither halt nor allocate. True when it ran out of `steps`, false at another op.
+    #[inline(always)]
     fn run_simple_ops(&mut self, frame: &mut Frame, steps: u64) -> bool {
         let (heap, code) = (&mut self.slots[frame.base..], frame.code);
         let (mut at, mut left, mut externs) = (frame.at, steps, 0);
@@ -178,7 +204,8 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(crate) fn after_call(&mut self) -> Result<()> {
         if self.store.wants_collection() {
-            self.store.collect(&mut self.slots.iter().chain(self.scene.held()).chain(&self.host.held))?;
+            let own = self.slots.iter().chain(self.scene.held()).chain(&self.host.held);
+            self.store.collect(&mut own.chain(self.network.held()))?;
         }
         self.tick()
     }

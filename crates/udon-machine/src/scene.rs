@@ -37,17 +37,34 @@ pub(crate) struct Node {
     pub scale: Vec3,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scene {
     pub things: Vec<Thing>,
     pub nodes: Vec<Node>,
-    pub player_tags: HashMap<Text, Value>,
+    /// By player and tag.
+    pub player_tags: HashMap<(u32, Text), Value>,
 }
 
 impl Scene {
     /// The values that the collector must keep.
     pub fn held(&self) -> impl Iterator<Item = &Value> {
         self.things.iter().flat_map(|thing| thing.properties.values()).chain(self.player_tags.values())
+    }
+
+    pub fn held_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.things.iter_mut().flat_map(|thing| thing.properties.values_mut()).chain(self.player_tags.values_mut())
+    }
+
+    /// Takes the indexes that another player's scene has used, so that what was instantiated there is null here.
+    pub fn reserve(&mut self, things: usize) {
+        let (ty, properties) = (Type::GAME_OBJECT, BTreeMap::new());
+        let absent = Thing { ty, node: 0, destroyed: true, enabled: false, behaviour: None, properties };
+        self.things.resize(things.max(self.things.len()), absent);
+    }
+
+    /// About what a copy takes.
+    pub fn bytes(&self) -> usize {
+        self.things.len() * THING_BYTES + self.nodes.len() * size_of::<Node>()
     }
 
     pub fn value(&self, thing: u32) -> Value {

@@ -18,7 +18,9 @@ pub(crate) enum Event {
 
 #[derive(Default)]
 pub(crate) struct Trace {
-    events: VecDeque<Event>,
+    /// Each with its player, in a network test.
+    events: VecDeque<(Option<u32>, Event)>,
+    pub player: Option<u32>,
     dropped: u64,
     notes: Vec<Note>,
 }
@@ -33,6 +35,9 @@ pub enum Note {
     Properties,
     DataContainers,
     Unraised,
+    Network,
+    NoSyncMode,
+    InactiveSync,
 }
 
 impl Note {
@@ -53,8 +58,15 @@ impl Note {
             Self::DataContainers => "A data container did something that VRChat's documentation does not pin down.",
             Self::Unraised => {
                 "VRChat would raise OnPlayerJoined, OnPreSerialization or OnPostSerialization here. The \
-                 machine does not: call it in the test."
+                 machine does not: call it in the test, or let players join with Mimic.Join."
             }
+            Self::Network => {
+                "The network is a model of VRChat's documentation, with no bandwidth, overhead or interpolation."
+            }
+            Self::NoSyncMode => {
+                "A behaviour with no [UdonBehaviourSyncMode] was synced as continuous. In VRChat the Inspector decides."
+            }
+            Self::InactiveSync => "A behaviour that is disabled or inactive was synced. VRChat may put that off.",
         }
     }
 }
@@ -65,7 +77,7 @@ impl Trace {
             self.events.pop_front();
             self.dropped += 1;
         }
-        self.events.push_back(event);
+        self.events.push_back((self.player, event));
     }
 
     pub fn line(&mut self, kind: &'static str, text: &[u16]) {
@@ -91,9 +103,12 @@ impl Machine<'_> {
     pub fn trace(&self, most: usize) -> Vec<String> {
         let skipped = self.trace.events.len().saturating_sub(most);
         let earlier = self.trace.dropped + skipped as u64;
-        let lines = self.trace.events.iter().skip(skipped).map(|event| match event {
-            Event::Line(kind, text) => format!("{kind}: {text}"),
-            Event::Sent { program, name } => format!("event: {}.{}", self.programs[*program].name, brief(name)),
+        let lines = self.trace.events.iter().skip(skipped).map(|(player, event)| {
+            let line = match event {
+                Event::Line(kind, text) => format!("{kind}: {text}"),
+                Event::Sent { program, name } => format!("event: {}.{}", self.programs[*program].name, brief(name)),
+            };
+            player.map(|player| format!("player {player}: ")).unwrap_or_default() + &line
         });
         (earlier > 0).then(|| format!("({earlier} earlier events are left out)")).into_iter().chain(lines).collect()
     }

@@ -102,6 +102,11 @@ impl<'a> Types<'a> {
         types
     }
 
+    /// Leaves a table with no types behind.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self { api: self.api, named: Vec::new(), by_full_name: HashMap::new() })
+    }
+
     fn named(&mut self, full_name: &str) -> Type {
         if let Some(ty) = self.by_full_name.get(full_name) {
             return *ty;

@@ -32,7 +32,10 @@ pub(crate) fn case(test: &Test, machine: &Machine, stop: Option<Box<Stop>>, fram
         None => format!("{}:{}", test.line, test.column),
     };
     let stack = frames.iter().take(if frames.len() > 1 { STACK_LINES } else { 0 });
+    let (player, network) = machine.traffic().map(|traffic| (traffic.player, traffic.log)).unzip();
     Case {
+        player,
+        network: network.unwrap_or_default(),
         expected,
         actual,
         location: Some(location),

@@ -2,9 +2,11 @@
 
 mod bytecode;
 mod ending;
+mod explore;
 mod fast;
 mod junit;
 mod kept;
+mod profile;
 mod report;
 mod suite;
 mod text;
@@ -12,6 +14,7 @@ mod text;
 pub use bytecode::run;
 pub use fast::{Fast, run_fast};
 pub use kept::{keep, kept};
+pub use profile::{ExternRow, MOST_ROWS, Profile, Row};
 pub use report::{Case, Origin, Outcome, Report, Spent};
-pub use scenewright_udon_machine::Limits;
+pub use scenewright_udon_machine::{Limits, MOST_ORDERS};
 pub use suite::Options;

@@ -1,7 +1,10 @@
 //! What a run of tests gives.
 
+use scenewright_udon_machine::Cost;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+
+use crate::Profile;
 
 pub(crate) const SCHEMA_VERSION: u32 = 1;
 
@@ -24,6 +27,8 @@ pub struct Report {
     /// The compiler's, if the sources have errors.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diagnostics: Vec<Json>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Profile>,
 }
 
 /// How the tests ran. The names in JSON are TsukimiCode's, whichever front end asked.
@@ -63,6 +68,18 @@ pub struct Case {
     pub notes: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cost: Option<Spent>,
+    /// In whose world a network test stopped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<u32>,
+    /// The last things that its players sent and received.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub network: Vec<String>,
+    /// How many delivery orders ran, if the test was explored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub orders: Option<u32>,
+    /// Of the order in which it did not pass. The usual order has 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,6 +102,12 @@ pub struct Spent {
     pub nanoseconds: u64,
 }
 
+impl From<Cost> for Spent {
+    fn from(cost: Cost) -> Self {
+        Self { steps: cost.steps, externs: cost.externs, nanoseconds: cost.nanoseconds().round() as u64 }
+    }
+}
+
 impl Report {
     pub(crate) fn new(origin: Origin, cases: Vec<Case>) -> Self {
         let count = |outcome| cases.iter().filter(|case| case.outcome == outcome).count();
@@ -99,6 +122,7 @@ impl Report {
             cases,
             detail: None,
             diagnostics: Vec::new(),
+            profile: None,
         }
     }
 
@@ -128,6 +152,10 @@ impl Case {
     /// Where it stopped, and what happened before.
     pub(crate) fn evidence(&self) -> Vec<String> {
         let places = if self.stack.is_empty() { Vec::from_iter(self.place()) } else { self.stack.clone() };
-        places.iter().map(|place| format!("at {place}")).chain(self.trace.iter().cloned()).collect()
+        let player = self.player.map(|player| format!("in the world of player {player}"));
+        let seed = self.seed.map(|seed| format!("in the delivery order of seed {seed}; repeat it with --seed {seed}"));
+        let steps = self.network.iter().map(|step| format!("network: {step}"));
+        let places = places.iter().map(|place| format!("at {place}"));
+        places.chain(player).chain(seed).chain(steps).chain(self.trace.iter().cloned()).collect()
     }
 }

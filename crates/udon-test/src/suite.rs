@@ -11,6 +11,12 @@ pub struct Options<'a> {
     pub filter: Option<&'a str>,
     /// Gives each case its cost.
     pub cost: bool,
+    /// Gives the report a profile of all its tests.
+    pub profile: bool,
+    /// Runs each network test in so many seeded delivery orders too, whatever it asks of `Mimic.Explore`.
+    pub explore: Option<u32>,
+    /// Runs each network test in the order of this seed, in place of exploring.
+    pub seed: Option<u32>,
     /// For each test. Its own `maxSteps` replaces `steps`.
     pub limits: Limits,
 }

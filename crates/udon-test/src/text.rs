@@ -2,11 +2,12 @@
 
 use serde_json::Value as Json;
 
-use crate::{Case, Origin, Outcome, Report, Spent};
+use crate::{Case, Origin, Outcome, Profile, Report, Spent};
 
 impl Report {
     pub fn text(&self) -> String {
         let mut lines: Vec<String> = self.cases.iter().flat_map(lines_of).chain(self.errors()).collect();
+        lines.extend(self.profile.iter().flat_map(Profile::text));
         let mut notes: Vec<&String> = self.cases.iter().flat_map(|case| &case.notes).collect();
         notes.sort();
         notes.dedup();
@@ -40,7 +41,12 @@ fn lines_of(case: &Case) -> Vec<String> {
     let cost = case.cost.map(|Spent { steps, externs, nanoseconds }| {
         format!("  ({steps} steps, {externs} externs, about {:.1} µs in VRChat)", nanoseconds as f64 / 1000.)
     });
-    let mut lines = vec![format!("{outcome:8}{class}{}{}", case.name, cost.unwrap_or_default())];
+    let orders = case.orders.filter(|_| case.outcome == Outcome::Passed).map(|orders| match orders {
+        1 => "  (in 1 delivery order)".to_owned(),
+        _ => format!("  (in {orders} delivery orders)"),
+    });
+    let mut lines =
+        vec![format!("{outcome:8}{class}{}{}", case.name, String::from_iter(cost.into_iter().chain(orders)))];
     if case.outcome != Outcome::Passed {
         lines.extend([case.reason()].into_iter().chain(case.evidence()).map(|line| format!("{:8}{line}", "")));
     }

@@ -13,6 +13,7 @@ from panel import Tab, installed_browser, open_tab, serving
 from playwright.async_api import Browser, expect
 
 FOX = Path(__file__).parents[3] / "avatar/tests/fixtures/fox"
+SCOREBOARD = Path(__file__).parents[4] / "examples/udon"
 # Clicks Approve in the instant that it appears, as the second half of a double click would.
 CLICK_AT_ONCE = """() => new MutationObserver((_, observer) => {
     const button = [...document.querySelectorAll("button")].find((button) => button.textContent === "Approve");
@@ -172,7 +173,7 @@ async def test_every_view_is_legible_in_light_and_dark(game: Project, tab: Tab) 
     ask_to_delete(game, "/Sun")
     views = {"Waiting": "As lines", "History": "Applied", "Log": "delete", "Scenes": "Main Camera"}
     views |= {"Checks": "Loose.txt", "Connections": "editor", "Permissions": "Bypass", "Set-up": "Hermes"}
-    views |= {"Avatars": "No avatars"}
+    views |= {"Avatars": "No avatars", "Udon tests": "No results"}
     await expect(tab.page.get_by_role("navigation").get_by_role("link")).to_have_count(len(views))
     for view, text in views.items():
         await tab.go(view)
@@ -225,6 +226,24 @@ async def test_the_views_follow_the_project(game: Project, tab: Tab) -> None:
 
     await page.set_viewport_size({"width": 340, "height": 700})
     assert await page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+async def test_udon_tests_run_and_show_a_sync_bug_and_a_profile(browser: Browser, empty: Project) -> None:
+    shutil.copytree(SCOREBOARD, empty.root / "Assets", dirs_exist_ok=True)
+    script = empty.root / "Assets/Scoreboard.cs"
+    script.write_text(script.read_text().replace("RequestSerialization();", 'name = "<img src=x>";'))
+    with serving(empty, "panel", "--no-open") as server:
+        async with open_tab(browser, server) as tab:
+            await tab.go("Udon tests")
+            await tab.button("Run and profile").click()
+            await tab.shows("3 failed")
+            await tab.page.reload()
+            for text in ("player 2 sends Scoreboard.Add(1)", "in the world of player 2", 'name = "<img src=x>";'):
+                await tab.shows(text)
+            await expect(tab.page.locator("img[src=x]")).to_have_count(0)
+            for scheme in ("light", "dark"):
+                await tab.page.emulate_media(color_scheme=scheme)
+                assert (await tab.page.evaluate(CONTRAST))[1] == []
 
 
 async def test_an_avatar_shows_its_ranks_bits_menu_and_picture(browser: Browser, empty: Project) -> None:

@@ -12,6 +12,7 @@ export class Refusal extends Error {
    */
   constructor(fault, status) {
     super(fault.message);
+    this.code = fault.code;
     this.next_step = fault.next_step;
     this.status = status;
   }

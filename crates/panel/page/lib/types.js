@@ -1,7 +1,7 @@
 // What the routes answer.
 
 /**
- * @typedef {{message: string, next_step?: string}} Fault
+ * @typedef {{message: string, next_step?: string, code?: string}} Fault
  * @typedef {{mode: string, allowlist: string[], panel_only: boolean}} Policy
  * @typedef {{client: string, name: string, transport: string, pid: number}} Caller
  * @typedef {{path: string, change: string, from?: string}} FileChange

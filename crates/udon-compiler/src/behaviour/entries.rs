@@ -154,6 +154,11 @@ impl Judge<'_, '_> {
         };
         let budget = member.attribute("CostLimit");
         let cost = CostLimit { steps: number(budget, (0, "steps")), externs: number(budget, (1, "externs")) };
-        Some(TestLimits { max_steps: number(Some(attribute), (0, "maxSteps")), cost })
+        let max_steps = number(Some(attribute), (0, "maxSteps"));
+        // A budget that is misspelt would never be passed.
+        if budget.is_some_and(|it| it.arguments.len() > [cost.steps, cost.externs].iter().flatten().count()) {
+            self.report(&rules::TEST, member.site, "`[CostLimit]` takes the constants `steps` and `externs`");
+        }
+        Some(TestLimits { max_steps, cost })
     }
 }

@@ -3,8 +3,8 @@
 use super::scene::{get_enabled, get_property, set_enabled, set_property};
 use crate::call::{Call, Handler};
 use crate::clock::Job;
-use crate::stop::{Result, halt};
-use crate::store::{narrow, wide};
+use crate::stop::Result;
+use crate::store::wide;
 use crate::{Value, frames_in};
 
 pub(super) fn find(name: &str) -> Option<Handler> {
@@ -22,6 +22,9 @@ pub(super) fn find(name: &str) -> Option<Handler> {
             let program = c.m.programs[c.m.behaviours[receiver(c)?].program];
             c.m.trace.line("serialization requested", &wide(&program.name));
             c.m.note_unraised(receiver(c)?, &["_onPreSerialization", "_onPostSerialization"]);
+            if c.m.network.is_on() {
+                c.m.request_serialization(receiver(c)?)?;
+            }
             Ok(Value::Null)
         },
         "get_enabled" => get_enabled,
@@ -53,26 +56,7 @@ fn variable_type(c: &mut Call) -> Result<Value> {
     Ok(Value::Type(if value.is_null() { declared } else { value.ty() }))
 }
 
-/// The one player owns everything, so every target but `Others` is this client, and the event runs at once.
-fn send_over_network(c: &mut Call) -> Result<Value> {
-    const OTHERS: i64 = 2;
-    let (index, name) = (receiver(c)?, c.text(2)?);
-    let (program, entry) = (c.m.programs[c.m.behaviours[index].program], narrow(&name));
-    let metadata = program.network_calls.iter().find(|call| call.entry == entry);
-    c.m.trace.line("network event", &name);
-    if c.int(1) == OTHERS || metadata.is_none() && entry.starts_with('_') {
-        return Ok(Value::Null);
-    }
-    let parameters = metadata.map_or(&[][..], |call| &call.parameters);
-    if parameters.len() != c.count() - 3 {
-        let (wanted, given) = (parameters.len(), c.count() - 3);
-        return Err(halt(format!("The network event {entry:?} takes {wanted} arguments, and was sent {given}.")));
-    }
+pub(super) fn send_over_network(c: &mut Call) -> Result<Value> {
     let arguments: Vec<Value> = (3..c.count()).map(|at| c.arg(at)).collect();
-    for (parameter, value) in parameters.iter().zip(arguments) {
-        let ty = c.m.types.find(&parameter.ty);
-        let value = c.m.read(value, ty)?;
-        c.m.set_variable(index, &parameter.symbol, value)?;
-    }
-    c.m.send_custom(index, name).map(|_| Value::Null)
+    c.m.send_network_event(receiver(c)?, c.int(1), c.text(2)?, &arguments).map(|()| Value::Null)
 }

@@ -15,7 +15,7 @@ pub(super) fn find(callee: &Extern) -> Option<Handler> {
     Some(match (callee.name, callee.inputs) {
         ("get_Now" | "get_UtcNow" | "GetNetworkDateTime", _) => |c| {
             c.m.trace.note(Note::Date);
-            date(START + (c.m.clock.seconds() * 1e7).round() as i128)
+            date(START + (c.m.clock.server_seconds() * 1e7).round() as i128)
         },
         ("get_MinValue", _) => |_| date(0),
         ("get_MaxValue", _) => |_| date(LAST),

@@ -106,13 +106,17 @@ pub(super) fn count(store: &Store, id: Id) -> usize {
     if let Object::Dictionary(dictionary) = store.get(id) { dictionary.places.len() } else { 0 }
 }
 
-pub(super) fn pairs(store: &Store, id: Id) -> Vec<(Value, Value)> {
+pub(crate) fn pairs(store: &Store, id: Id) -> Vec<(Value, Value)> {
     if let Object::Dictionary(it) = store.get(id) { it.entries.iter().flatten().copied().collect() } else { Vec::new() }
 }
 
 pub(super) fn new(machine: &mut Machine, pairs: Vec<(Value, Value)>) -> Result<Id> {
     let id = machine.store.add(Object::Dictionary(Box::default()))?;
-    pairs.into_iter().try_for_each(|(key, value)| insert(machine, id, key, value)).map(|()| id)
+    fill(machine, id, pairs).map(|()| id)
+}
+
+pub(crate) fn fill(machine: &mut Machine, id: Id, pairs: Vec<(Value, Value)>) -> Result<()> {
+    pairs.into_iter().try_for_each(|(key, value)| insert(machine, id, key, value))
 }
 
 fn insert(machine: &mut Machine, id: Id, key: Value, value: Value) -> Result<()> {

@@ -19,6 +19,7 @@ mod list;
 mod math;
 mod mathf;
 mod matrix;
+mod mimic;
 mod network;
 mod number;
 mod object;
@@ -37,7 +38,8 @@ mod transform;
 mod vector;
 mod vector_int;
 
-pub(crate) use dictionary::Dictionary;
+pub(crate) use dictionary::{Dictionary, fill as fill_dictionary, pairs as pairs_of};
+pub use mimic::MOST_ORDERS;
 pub(crate) use search::collate;
 pub(crate) use time_span::text as time_span_text;
 
@@ -47,7 +49,11 @@ use crate::types::{Type, Types};
 pub(crate) fn find(callee: &Extern, types: &Types) -> Option<Handler> {
     let (name, owner) = (callee.name, callee.owner);
     let own = match callee.module {
-        "ScenewrightAssert" | "ScenewrightTestWorld" => testing::find(name),
+        "ScenewrightAssert" | "ScenewrightTestWorld" => {
+            name.strip_prefix("Mimic").map_or_else(|| testing::find(name), mimic::find)
+        }
+        "VRCSDK3UdonNetworkCallingNetworkCalling" => network::calling(name),
+        "VRCUdonCommonSerializationResult" | "VRCUdonCommonDeserializationResult" => network::result(name),
         "SystemConvert" => convert::find(callee),
         "SystemMath" => math::find(callee),
         "SystemDecimal" => decimal::find(callee).or_else(|| number::find(callee)),

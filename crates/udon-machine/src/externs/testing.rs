@@ -21,9 +21,10 @@ pub(super) fn find(name: &str) -> Option<Handler> {
         "IsNull" => |c| check(c, c.m.scene.is_gone(c.arg(0)), |_| "null".into(), 0),
         "IsNotNull" => |c| check(c, !c.m.scene.is_gone(c.arg(0)), |_| "not null".into(), 0),
         "Fail" => |c| Err(stop(Reason::AssertFailed { expected: None, actual: None }, message(c))),
-        "Create" => |c| c.m.add_object(&c.string(0)?, Value::Null),
-        "AddComponent" => |c| c.m.add_typed(c.arg(0), type_at(c, 1)?),
+        "Create" => |c| c.m.expect_no_network().and_then(|()| c.m.add_object(&c.string(0)?, Value::Null)),
+        "AddComponent" => |c| c.m.expect_no_network().and_then(|()| c.m.add_typed(c.arg(0), type_at(c, 1)?)),
         "AddBehaviour" => |c| {
+            c.m.expect_no_network()?;
             let name = c.string(1)?;
             let program = c.m.programs.iter().position(|program| program.name == name);
             let missing = || unsupported(format!("the behaviour {name}, which is not among the compiled sources"));

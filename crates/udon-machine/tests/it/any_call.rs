@@ -17,7 +17,7 @@ pub fn exercise(api: &Api, callee: &Extern, rounds: usize) -> usize {
     let limits = Limits { array_length: 10_000, string_length: 10_000, ..Limits::default() };
     let (mut machine, mut finished) = (Machine::new(api, &programs, limits), 0);
     for _ in 0..rounds {
-        machine = machine.reset(limits);
+        machine.reset(limits);
         let slots = callee.slots.iter().filter(|slot| slot.role != Role::Result);
         let mut input = |slot: &scenewright_udon_api::Slot| match slot.direction {
             Direction::Out => Value::Null,

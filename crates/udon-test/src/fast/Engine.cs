@@ -105,6 +105,18 @@ namespace Scenewright
 
         static object[] Call(string member, params object[] inputs) => Bridge.Call("ScenewrightTestWorld.__" + member, inputs);
     }
+
+    // .NET holds one copy of each behaviour, so the machine stops a test at any of these, as not runnable.
+    public class Mimic
+    {
+        public static VRC.SDKBase.VRCPlayerApi Join() { Deliver(); return null; }
+        public static void Become(VRC.SDKBase.VRCPlayerApi player) => Deliver();
+        public static void Leave(VRC.SDKBase.VRCPlayerApi player) => Deliver();
+        public static void Deliver(VRC.SDKBase.VRCPlayerApi player) => Deliver();
+        public static void AssertAgree(string field = null) => Deliver();
+        public static void Explore(int orders = 100) => Deliver();
+        public static void Deliver() => Bridge.Call("ScenewrightTestWorld.__MimicDeliver__SystemVoid", new object[0]);
+    }
 }
 
 public class TestWorld : Scenewright.TestWorld { }

@@ -31,6 +31,7 @@ const HOST: [&str; 6] = [
     include_str!("host/Wire.cs"),
 ];
 const ENGINE: &str = include_str!("Engine.cs");
+const MIMIC: &str = "public class Mimic : Scenewright.Mimic { }";
 const DEFINES: &str = "COMPILER_UDONSHARP;UDONSHARP";
 const ERRORS_SHOWN: usize = 5;
 const UNCOUNTED: &str = "Plain C# has no steps, so maxSteps and [CostLimit] were not checked.";
@@ -69,7 +70,7 @@ pub fn run_fast(programs: &[&Program], api: &Api, options: &Options, fast: &Fast
         };
         let session = Rc::new(Session::new(process, api, fast.sources, options.limits.time));
         let handler = Rc::downgrade(&session);
-        machine = machine.reset(options.limits);
+        machine.reset(options.limits);
         machine.handle_events(Rc::new(move |machine, behaviour, entry| {
             handler.upgrade().map_or(Ok(()), |session| session.event(machine, behaviour, entry))
         }));
@@ -84,6 +85,11 @@ pub fn run_fast(programs: &[&Program], api: &Api, options: &Options, fast: &Fast
     Ok(suite.report(Origin::PlainCSharp, cases))
 }
 
+fn declares_mimic(text: &str) -> bool {
+    let words = || text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty());
+    words().zip(words().skip(1)).any(|pair| matches!(pair, ("class" | "struct" | "enum" | "record", "Mimic")))
+}
+
 /// Builds `host.dll` and `tests.dll`. Gives the first errors of the user's sources, if they have any.
 fn build(api: &Api, fast: &Fast, folder: &Path) -> Result<Option<String>> {
     let host = Assembly { name: "host", sources: &HOST, options: "-target:exe -optimize+ -warnaserror" };
@@ -95,6 +101,8 @@ fn build(api: &Api, fast: &Fast, folder: &Path) -> Result<Option<String>> {
     let texts = fast.sources.iter().map(|(_, text)| text.replace("using Tsukimi;", "using Tsukimi; using UdonSharp;"));
     let texts: Vec<String> = texts.collect();
     let mut sources: Vec<&str> = texts.iter().map(String::as_str).chain([ENGINE]).collect();
+    // A world may have a Mimic of its own, which the short name must not hide.
+    sources.extend((!texts.iter().any(|text| declares_mimic(text))).then_some(MIMIC));
     let stubs = stubs::write(api, &sources);
     sources.push(&stubs);
     let defines = fast.defines.iter().filter(|name| stubs::is_identifier(name)).map(|name| format!(";{name}"));

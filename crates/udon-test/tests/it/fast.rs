@@ -11,7 +11,7 @@ use crate::oracle::DOTNET;
 use crate::rig::*;
 
 fn run_as_csharp(sources: Sources, options: &Options, cache: &Path) -> Report {
-    let fast = Fast { sources, defines: &[], dotnet: &DOTNET, cache: Some(cache) };
+    let fast = Fast { sources, defines: &["UDON_TEST".to_owned()], dotnet: &DOTNET, cache: Some(cache) };
     run_fast(&Vec::from_iter(&compile(sources).unwrap()), Api::core(), options, &fast).unwrap()
 }
 
@@ -19,10 +19,15 @@ fn run_as_csharp(sources: Sources, options: &Options, cache: &Path) -> Report {
 #[test]
 fn plain_csharp() {
     let cache = tempfile::tempdir().unwrap();
-    let sources = [COUNTER, WORLD, ENDINGS].concat();
-    let filtered =
-        |filter, limits| run_as_csharp(&sources, &Options { filter: Some(filter), limits, cost: false }, cache.path());
+    let sources = [COUNTER, WORLD, ENDINGS, SCOREBOARD].concat();
+    let filtered = |filter, limits| {
+        run_as_csharp(&sources, &Options { filter: Some(filter), limits, ..Options::default() }, cache.path())
+    };
     let usual = |filter| filtered(filter, Limits::default());
+
+    let network = usual("Scoreboard.");
+    assert_eq!((network.passed, network.not_runnable), (0, 3));
+    assert!(network.cases.iter().all(|case| case.detail.as_ref().unwrap().contains("cannot run as plain C#")));
 
     let mut counter = usual("Counter.");
     counter.cases.iter_mut().for_each(|case| case.behaviour = None);

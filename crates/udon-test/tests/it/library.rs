@@ -148,7 +148,7 @@ fn the_system_externs_give_what_dotnet_gives() {
     let (mut calls, mut ours) = (Vec::new(), Vec::new());
     for owner in OWNERS.split_whitespace().map(|name| api.by_full_name(&format!("System.{name}")).unwrap().into()) {
         for member in api.own_members(&owner).filter(|member| is_comparable(api, member)) {
-            machine = machine.reset(Limits::default());
+            machine.reset(Limits::default());
             for (call, answer) in (0..20).filter_map(|_| call(&mut machine, api, member, &mut random)) {
                 calls.push(call);
                 ours.push(answer);

@@ -4,6 +4,8 @@ mod fast;
 mod features;
 mod generated;
 mod library;
+mod network;
 mod oracle;
+mod profile;
 mod reports;
 mod rig;

@@ -11,13 +11,18 @@ pub const COUNTER: Sources = &[
     ("Counter.cs", include_str!("../fixtures/Counter.cs")),
     ("Counter.Tests.cs", include_str!("../fixtures/Counter.Tests.cs")),
 ];
+pub const SCOREBOARD: Sources = &[
+    ("Scoreboard.cs", include_str!("../../../../examples/udon/Scoreboard.cs")),
+    ("Scoreboard.Tests.cs", include_str!("../../../../examples/udon/Scoreboard.Tests.cs")),
+];
 pub const ENDINGS: Sources = &[("Endings.cs", include_str!("../fixtures/Endings.cs"))];
 pub const WORLD: Sources = &[("World.cs", include_str!("../fixtures/World.cs"))];
 
 /// Programs that have passed the verifier, or else the first fault.
 pub fn compile(sources: Sources) -> Result<Vec<Program>, String> {
     let sources = Vec::from_iter(sources.iter().map(|(name, text)| Source::new(*name, *text)));
-    let options = compiler::Options { tests: true, source_map: true, ..compiler::Options::default() };
+    let defines = vec!["UDON_TEST".to_owned()];
+    let options = compiler::Options { tests: true, source_map: true, defines, ..compiler::Options::default() };
     let compilation = compiler::compile(&sources, Api::core(), &options);
     if let Some(error) = compilation.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         let at = &error.location;
