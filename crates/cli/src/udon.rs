@@ -60,6 +60,9 @@ pub enum Action {
         /// Also write the results as JUnit XML
         #[arg(long, value_name = "FILE")]
         junit: Option<PathBuf>,
+        /// Keep the results as those of the window in Unity
+        #[arg(long, hide = true, conflicts_with_all = ["fast", "last"])]
+        from_editor: bool,
         /// Run nothing, and show the project's last results
         #[arg(long, conflicts_with_all = ["paths", "fast", "filter", "cost", "profile", "explore", "seed"])]
         last: bool,
@@ -137,12 +140,12 @@ pub fn run(commands: &Commands, Command::Udon(action): Command) -> Result<Reply>
             let inspected = udon::inspect(input.sources().job(place)?, cost);
             Ok(reply(inspected.compiles(), inspected.json()?, &|| inspected.text(colour)))
         }
-        Action::Test { input, fast, filter, cost, profile, top, explore, seed, junit, last } => {
+        Action::Test { input, fast, filter, cost, profile, top, explore, seed, junit, from_editor, last } => {
             junit.iter().try_for_each(|file| expect_writable(commands, file, "Give --junit a file"))?;
             junit.as_deref().map_or(Ok(()), expect_report_file)?;
             let project_path = place.project().map(|_| ".".to_owned());
             let test = Test { sources: input.sources(), fast, filter, cost, project_path, last, ..Test::default() };
-            let tested = Test { profile, top, explore, seed, ..test }.report(place, colour)?;
+            let tested = Test { profile, top, explore, seed, from_editor, ..test }.report(place, colour)?;
             junit.iter().try_for_each(|file| write(file, &tested.report.junit()))?;
             Ok(reply(tested.report.all_passed, tested.json()?, &|| tested.text()))
         }

@@ -7,7 +7,7 @@ use scenewright_files::{Code, Error, Files, Result};
 use scenewright_ops::{Effect, Evidence, Info, Operation, Step, Unplanned};
 use scenewright_plan::{Environment, Workspace};
 use scenewright_udon_inspect::render_diagnostics;
-use scenewright_udon_test::{Fast, MOST_ORDERS, MOST_ROWS, Options, Report, keep, kept, run, run_fast};
+use scenewright_udon_test::{Fast, MOST_ORDERS, MOST_ROWS, Options, Origin, Report, keep, kept, run, run_fast};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -49,6 +49,9 @@ pub struct Test {
     /// Run nothing, and give the results that were last kept with the project.
     #[serde(default)]
     pub last: bool,
+    /// Only the command line sets it, for the window in Unity.
+    #[serde(skip)]
+    pub from_editor: bool,
     #[serde(flatten)]
     pub paging: Paging,
 }
@@ -153,6 +156,9 @@ impl Test {
             run(&programs, api, &options)
         };
         report.profile.iter_mut().for_each(|profile| profile.quote(&sources));
+        if self.from_editor {
+            report.origin = Origin::Editor;
+        }
         let failure = named.and_then(|root| folder_of(place, root).and_then(|folder| keep(&report, &folder)).err());
         let warning = failure.map(|error| format!("The results were not kept. {}", error.message));
         let errors =

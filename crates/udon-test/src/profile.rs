@@ -125,11 +125,17 @@ impl Profile {
 
     /// Gives the lines their text, from each file's name and source.
     pub fn quote(&mut self, sources: &[(&str, &str)]) {
-        for row in &mut self.lines {
-            let source = sources.iter().find(|(name, _)| Some(*name) == row.file.as_deref());
-            let line =
-                source.zip(row.line).and_then(|((_, text), line)| text.lines().nth(line.checked_sub(1)? as usize));
-            row.text = line.map(|line| line.trim_start_matches('\u{feff}').trim().chars().take(LETTERS_KEPT).collect());
+        for (name, source) in sources {
+            let mut rows = self.lines.iter_mut().filter(|row| row.file.as_deref() == Some(name)).peekable();
+            if rows.peek().is_none() {
+                continue;
+            }
+            let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+            let lines: Vec<&str> = source.split(['\n', '\r']).collect();
+            for row in rows {
+                let line = row.line.and_then(|line| lines.get(line.checked_sub(1)? as usize));
+                row.text = line.map(|line| line.trim().chars().take(LETTERS_KEPT).collect());
+            }
         }
     }
 

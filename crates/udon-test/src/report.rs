@@ -31,13 +31,16 @@ pub struct Report {
     pub profile: Option<Profile>,
 }
 
-/// How the tests ran. The names in JSON are TsukimiCode's, whichever front end asked.
+/// How the tests ran. The names in JSON are TsukimiCode's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     #[serde(rename = "mcp")]
     Bytecode,
     #[serde(rename = "mcp-fast")]
     PlainCSharp,
+    /// On the bytecode, asked for by the window in Unity.
+    #[serde(rename = "editor")]
+    Editor,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ impl Report {
         notes.dedup();
         lines.extend(notes.into_iter().map(|note| format!("Note: {note}")));
         let Self { passed, failed, not_runnable, .. } = self;
-        let how = if self.origin == Origin::Bytecode { "on the compiled bytecode" } else { "as plain C#" };
+        let how = if self.origin == Origin::PlainCSharp { "as plain C#" } else { "on the compiled bytecode" };
         let counts = || format!("{passed} passed, {failed} failed, {not_runnable} not runnable, {how}.");
         lines.push(self.detail.clone().unwrap_or_else(counts));
         lines.iter().map(|line| visible(line) + "\n").collect()

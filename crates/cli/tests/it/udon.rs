@@ -76,6 +76,9 @@ fn only_a_plan_writes_among_assets_and_nothing_in_a_read_only_project() {
         assert_eq!(scratch.json(words, 2)["error"]["code"], "forbidden");
     }
     assert_eq!(scratch.json(&["udon", "test"], 1), scratch.json(&["udon", "test", "--last"], 1));
+    scratch.json(&["udon", "test", "--from-editor", "--profile", "--explore", "2"], 1);
+    let kept = scratch.json(&["udon", "test", "--last", "--top", "1"], 1);
+    assert_eq!((&kept["origin"], kept["profile"]["lines"].as_array().unwrap().len()), (&json!("editor"), 1));
     assert!(scratch.snapshot() == before);
 }
 

@@ -96,3 +96,26 @@ fn tables_resolve_the_database() {
     assert!(database("Assets".into()).unwrap_err().message.ends_with("has no types.tsv."));
     assert!(rig.call("externs", json!({"out": "Assets/Tables"})).unwrap_err().message.contains("no VRChat Worlds SDK"));
 }
+
+#[test]
+fn a_profile_is_bounded_in_a_reply_and_kept_whole() {
+    let rig = Rig::project();
+    let tests: String = (0..400).map(|at| format!("[UdonTest] void Test{at}() {{ name += \"{at}\"; }}\n")).collect();
+    rig.put("Assets/Many.cs", behaviour("Many", &tests));
+    let rows = |reply: &Json| reply["profile"]["lines"].as_array().map(Vec::len);
+    let first = rig.call("test", json!({"profile": true, "projectPath": "."})).unwrap();
+    assert_eq!((rows(&first), &first["profile"]["lineCount"]), (Some(10), &json!(400)));
+    assert!(first["profile"]["lines"][0]["text"].as_str().unwrap().contains("name +="));
+    assert!(first.to_string().len() < 21_000);
+    let rest = rig.call("test", json!({"last": true, "cursor": first["next_cursor"]})).unwrap();
+    assert_eq!(rows(&rest), None);
+    assert_eq!(rows(&rig.call("test", json!({"last": true, "top": 200})).unwrap()), Some(200));
+
+    let refused = [
+        json!({"profile": true, "fast": true}),
+        json!({"top": 201}),
+        json!({"explore": 0}),
+        json!({"explore": 5, "seed": 1}),
+    ];
+    assert!(refused.into_iter().all(|args| rig.call("test", args).unwrap_err().code == Code::Invalid));
+}

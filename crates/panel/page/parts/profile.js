@@ -59,7 +59,12 @@ function list(noun, headings, rows, all) {
   return section(
     `By ${noun.toLowerCase()}`,
     grid(rows.slice(0, FIRST_ROWS)),
-    rest.length > 0 && disclosure([`${digits(rest.length)} more`], () => grid(rest)),
+    rest.length > 0 &&
+      h(
+        "div",
+        "stack",
+        disclosure([`${digits(rest.length)} more`], () => grid(rest)),
+      ),
     all > rows.length && h("p", "quiet", `These are the costliest ${digits(rows.length)} of ${digits(all)}.`),
   );
 }

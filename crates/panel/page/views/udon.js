@@ -63,6 +63,7 @@ function results({ cases, detail, diagnostics = [], warnings = [], profile: cost
   const passed = cases.filter(({ outcome }) => outcome === "passed");
   const failures = cases.filter(({ outcome }) => outcome !== "passed");
   const notes = [...new Set(cases.flatMap(({ notes = [] }) => notes))];
+  const passes = () => longList(h("div"), passed, pass, 100, "test");
   const advice = h("p", "quiet", "This run has no profile. Run it here, or with ", h("code", {}, "--profile"), ".");
   return [
     ...[detail, ...warnings].map((text) => text && h("p", "callout warn", text)),
@@ -70,9 +71,7 @@ function results({ cases, detail, diagnostics = [], warnings = [], profile: cost
     failures.length > 0 &&
       longList(h("div", "stack"), failures, (it) => failure(it, failures.length <= OPEN_UP_TO), 50, "test"),
     passed.length > 0 &&
-      disclosure([tag("good", "passed"), h("strong", {}, count(passed.length, "test"))], () =>
-        longList(h("div"), passed, pass, 100, "test"),
-      ),
+      h("div", "stack", disclosure([tag("good", "passed"), h("strong", {}, count(passed.length, "test"))], passes)),
     ...(costs ? profile(costs) : [cases.length > 0 && advice]),
     notes.length > 0 &&
       section(
