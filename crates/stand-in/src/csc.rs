@@ -31,13 +31,21 @@ pub struct Assembly<'a> {
 impl Assembly<'_> {
     /// Gives its path in the cache, which all processes share. A program has its references beside it.
     pub fn compile(&self, references: &[PathBuf]) -> PathBuf {
+        self.try_compile(references, repository())
+            .unwrap_or_else(|errors| panic!("{} does not compile:\n{errors:.8000}", self.name))
+    }
+
+    /// The errors name files from `top`, and are cached too.
+    pub fn try_compile(&self, references: &[PathBuf], top: &Path) -> Result<PathBuf, String> {
         let folder = cache().join(&self.key(references)[..20]);
         let (output, done) = (folder.join(format!("{}.dll", self.name)), folder.join("done"));
         fs::create_dir_all(&folder).expect("the cache can be written");
         let lock = File::create(folder.join("lock")).expect("the cache can be written");
         lock.lock().expect("the cache can be locked");
         if done.exists() {
-            return output;
+            return Ok(output);
+        } else if let Ok(errors) = fs::read_to_string(folder.join("errors")) {
+            return Err(errors);
         }
         let standard = SDK.join("../../packs/NETStandard.Library.Ref/2.1.0/ref/netstandard2.1/netstandard.dll");
         let target = if self.is_program { "exe" } else { "library" };
@@ -47,7 +55,15 @@ impl Assembly<'_> {
         lines.extend(self.sources.iter().map(|path| format!("\"{}\"", path.display())));
         let options = folder.join("csc.rsp");
         write(&options, &lines.join("\n"));
-        run(dotnet().arg(SDK.join("Roslyn/bincore/csc.dll")).arg("-noconfig").arg(format!("@{}", options.display())));
+        let mut csc = dotnet();
+        csc.arg(SDK.join("Roslyn/bincore/csc.dll")).arg("-noconfig").arg(format!("@{}", options.display()));
+        let ran = csc.current_dir(top).output().expect("`dotnet` starts");
+        if !ran.status.success() {
+            let errors = String::from_utf8_lossy(&ran.stdout).into_owned();
+            assert!(errors.contains("error CS"), "{csc:?} failed: {ran:?}");
+            write(&folder.join("errors"), &errors);
+            return Err(errors);
+        }
         if self.is_program {
             write(&output.with_extension("runtimeconfig.json"), RUNTIME);
             for path in references {
@@ -55,7 +71,7 @@ impl Assembly<'_> {
             }
         }
         write(&done, "");
-        output
+        Ok(output)
     }
 
     fn key(&self, references: &[PathBuf]) -> String {

@@ -3,8 +3,10 @@
 //! Only tests and benchmarks use it, so it panics with the cause where it cannot go on.
 
 mod csc;
+mod editor;
 mod player;
 mod program;
 
+pub use editor::Editor;
 pub use player::Player;
 pub use program::{Build, Program, package_folder};

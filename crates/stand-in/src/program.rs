@@ -29,7 +29,7 @@ pub(crate) fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("the crate is in `crates`")
 }
 
-fn stand_in(folder: &str) -> PathBuf {
+pub(crate) fn stand_in(folder: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("csharp").join(folder)
 }
 
@@ -112,7 +112,7 @@ impl Build {
     }
 
     /// The engine gets only those that it reads, so that builds can share it.
-    fn symbols_of(&self, assembly: &str) -> Vec<&str> {
+    pub(crate) fn symbols_of(&self, assembly: &str) -> Vec<&str> {
         let mut symbols = UNITY_2022.to_vec();
         symbols.extend(UNITY_6.iter().filter(|_| self.unity_6));
         symbols.extend((self.kind == Kind::Editor).then_some("UNITY_EDITOR"));
@@ -125,7 +125,7 @@ impl Build {
     }
 }
 
-fn sources_in(places: &[PathBuf]) -> Vec<PathBuf> {
+pub(crate) fn sources_in(places: &[PathBuf]) -> Vec<PathBuf> {
     let entries = places.iter().flat_map(|place| WalkDir::new(place).sort_by_file_name());
     let paths = entries.map(|entry| entry.unwrap_or_else(|error| panic!("{error}")).into_path());
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "cs")).collect()

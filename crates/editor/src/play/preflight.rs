@@ -1,6 +1,6 @@
 //! What must hold before the project's code runs, in play mode or in tests.
 
-use scenewright_files::{AssetPath, Code, Files, Origin, Result};
+use scenewright_files::{AssetPath, Code, Files, OWN_PACKAGE, Origin, Result};
 use scenewright_link::Editor;
 use scenewright_ops::{Step, count, some_of};
 use scenewright_scripts::editor_code;
@@ -72,7 +72,10 @@ fn expect_no_errors(editor: &Editor) -> Result<()> {
 
 fn name_editor_code(step: &mut Step<'_>) -> Result<()> {
     let files = step.project.files();
-    let is_own = |name: &str| files.packages().any(|package| package.name == name && package.origin != Origin::Cache);
+    // Our own package would be named in every plan.
+    let is_own = |name: &str| {
+        name != OWN_PACKAGE && files.packages().any(|package| package.name == name && package.origin != Origin::Cache)
+    };
     let scripts = files.scripts()?;
     let own: Vec<_> = scripts.iter().filter(|path| path.package_name().is_none_or(is_own)).cloned().collect();
     name_among(step, &own, "The project has scripts that Unity runs by itself");

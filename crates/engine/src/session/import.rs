@@ -4,7 +4,7 @@ use std::path::Path;
 
 use scenewright_editor::compile::{self, Watch};
 use scenewright_editor::pieces::{self, Observed, Written};
-use scenewright_files::{AssetPath, Change, Code, Error, Files, Result, State, fold};
+use scenewright_files::{AssetPath, Change, Code, Error, Files, OWN_PACKAGE, Result, State, fold};
 use scenewright_link::Editor;
 use scenewright_live::{Measurement, PATIENCE};
 use scenewright_ops::count;
@@ -31,13 +31,19 @@ pub(super) struct Import<'a> {
     files: Vec<(Change, Option<Vec<u8>>)>,
     files_total: usize,
     changes_packages: bool,
+    /// It removes our own package, and with it the only way to the editor.
+    ends_link: bool,
     /// Somebody else has changed scripts that Unity has not yet compiled.
     has_pending_code: bool,
 }
 
 impl<'a> Import<'a> {
     pub fn begin(root: &'a Path, editor: &Editor, entries: &[Change]) -> Result<Self> {
-        let watch = entries.iter().any(hazards::causes_compile).then(|| Watch::start(editor)).transpose()?;
+        let own_manifest = format!("Packages/{OWN_PACKAGE}/package.json");
+        let ends_link =
+            !editor.has_bridge() && entries.iter().any(|it| it.path == own_manifest && it.after == State::Absent);
+        let compiles = !ends_link && entries.iter().any(hazards::causes_compile);
+        let watch = compiles.then(|| Watch::start(editor)).transpose()?;
         let view = Files::open(root)?;
         let is_file =
             |entry: &&Change| [&entry.before, &entry.after].iter().any(|state| matches!(state, State::File(_)));
@@ -49,10 +55,19 @@ impl<'a> Import<'a> {
             ((*entry).clone(), path.and_then(|path| comparable(&view, &path)))
         };
         let files = settings.iter().chain(&others).take(MAX_READ_BACK_FILES).map(with_bytes).collect();
-        let changes_packages = entries.iter().any(|entry| entry.path.eq_ignore_ascii_case(hazards::MANIFEST));
+        let changes_packages = entries.iter().any(changes_packages);
         let has_pending_code = !compile::changed_since_compile(editor)?.is_empty();
         let files_total = settings.len() + others.len();
-        Ok(Self { root, editor: editor.clone(), watch, files, files_total, changes_packages, has_pending_code })
+        Ok(Self {
+            root,
+            editor: editor.clone(),
+            watch,
+            files,
+            files_total,
+            changes_packages,
+            ends_link,
+            has_pending_code,
+        })
     }
 
     /// Whether a compile error need not be the write's.
@@ -69,6 +84,10 @@ impl<'a> Import<'a> {
                 "That Unity has fetched the packages is not measured: `unity_packages list` with `live` shows it."
                     .into(),
             );
+        }
+        if self.ends_link {
+            tally.checked.push("The link ends with this package, so the import is not measured.".into());
+            return Ok(());
         }
         let imported = match self.watch.take() {
             Some(watch) => {
@@ -168,6 +187,13 @@ pub(super) fn compile_once(watch: Watch, editor: &Editor, step: usize, tally: &m
     let (label, by) = ("the compile".into(), "the editor's state and console".into());
     tally.measured.push(Measured::of(step, Measurement { label, by, value: value.into(), expected }));
     compiled.failure().map_or(Ok(()), Err)
+}
+
+/// The manifest, or an embedded package that comes or goes.
+fn changes_packages(entry: &Change) -> bool {
+    let is_package = matches!(entry.path.split('/').collect::<Vec<_>>()[..], ["Packages", _, "package.json"]);
+    entry.path.eq_ignore_ascii_case(hazards::MANIFEST)
+        || (is_package && [&entry.before, &entry.after].contains(&&State::Absent))
 }
 
 fn comparable(view: &Files, path: &AssetPath) -> Option<Vec<u8>> {

@@ -17,6 +17,8 @@ namespace UnityEngine.UIElements
     public sealed class Style
     {
         public DisplayStyle display { get; set; }
+        public float width { get; set; }
+        public float height { get; set; }
         public Color backgroundColor { get; set; }
         public Background backgroundImage { get; set; }
     }
@@ -62,6 +64,7 @@ namespace UnityEngine.UIElements
 
         public void Add(VisualElement child)
         {
+            if (child.style.width > 0) child.layout = new Rect(0, 0, child.style.width, child.style.height);
             child.RemoveFromHierarchy();
             children.Add(child);
             child.parent = this;
@@ -117,6 +120,7 @@ namespace UnityEngine.UIElements
 
     public class Button : TextElement
     {
+        public Button(Action clickEvent) : this() => clicked += clickEvent;
         public Button() => OnPress(() => clicked?.Invoke());
 
         public event Action clicked;

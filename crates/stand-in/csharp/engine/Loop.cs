@@ -17,6 +17,7 @@ namespace StandIn
     public static partial class Loop
     {
         internal static readonly List<Object> Doomed = new List<Object>();
+        internal static readonly List<Assembly> ProjectAssemblies = new List<Assembly>();
         internal static readonly bool Unfocused = HasFlag("-unfocused");
         internal static bool Building, AtEndOfFrame;
         internal static volatile bool Quitting;
@@ -57,7 +58,7 @@ namespace StandIn
         {
             SynchronizationContext.SetSynchronizationContext(Posted);
             Application.isPlaying = true;
-            var assemblies = Directory.GetFiles(AppContext.BaseDirectory, "*.dll").OrderByDescending(path => path).Select(Assembly.LoadFrom);
+            var assemblies = Directory.GetFiles(AppContext.BaseDirectory, "*.dll").OrderByDescending(path => path).Select(Assembly.LoadFrom).Union(ProjectAssemblies);
             var methods = assemblies.SelectMany(assembly => assembly.GetTypes()).SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic));
             var stages = methods.ToLookup(method => method.GetCustomAttribute<RuntimeInitializeOnLoadMethodAttribute>()?.loadType);
             void Initialize(RuntimeInitializeLoadType stage)

@@ -19,7 +19,7 @@ namespace StandIn
     {
         public readonly List<GameObject> Roots = new List<GameObject>();
         public string Name, Path;
-        public bool Loaded = true;
+        public bool Loaded = true, Removed;
     }
 }
 
@@ -40,9 +40,9 @@ namespace UnityEngine.SceneManagement
         internal SceneData Data;
 
         public string name => Data?.Name;
-        public string path => Data?.Path;
+        public string path => IsValid() ? Data.Path : null;
         public bool isLoaded => Data?.Loaded ?? false;
-        public bool IsValid() => Data != null;
+        public bool IsValid() => Data is { Removed: false };
         public GameObject[] GetRootGameObjects() => isLoaded ? Data.Roots.ToArray() : throw new ArgumentException("The scene is not loaded.");
         public override bool Equals(object other) => other is Scene scene && scene.Data == Data;
         public override int GetHashCode() => Data?.GetHashCode() ?? 0;
@@ -99,7 +99,7 @@ namespace UnityEngine.SceneManagement
         internal static void Unload(Scene scene)
         {
             while (scene.Data.Roots.Count > 0) Object.DestroyImmediate(scene.Data.Roots[^1]);
-            scene.Data.Loaded = false;
+            (scene.Data.Loaded, scene.Data.Removed) = (false, true);
             Open.Remove(scene);
         }
 

@@ -1,4 +1,4 @@
-//! Compiles code as the editor's package wraps it, and runs it against the stand-in in `unity/`.
+//! Compiles code as the editor's package wraps it, and runs it in the stand-in by way of `cases/`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,18 +15,21 @@ pub fn compile_and_run(codes: &[String], cases: &[(usize, &Json)]) -> Vec<Json> 
     let scratch = tempfile::tempdir().unwrap();
     let write = |name: &str, text: String| fs::write(scratch.path().join(name), text).unwrap();
     let sdk = sdk();
-    let mut arguments = ["-nologo", "-nostdlib", "-langversion:6", "-warn:9999", "-warnaserror", "-out:StandIn.dll"]
+    let mut arguments = ["-nologo", "-nostdlib", "-langversion:6", "-warn:9999", "-warnaserror", "-out:PieceCases.dll"]
         .map(String::from)
         .to_vec();
     // The SDK's two builds of the package's JSON library: one that fits .NET Standard, and one to run.
     let json_library = sdk.join("TestHostNetFramework/Newtonsoft.Json.dll");
     fs::copy(sdk.join("Newtonsoft.Json.dll"), scratch.path().join("Newtonsoft.Json.dll")).unwrap();
     let standard = sdk.join("../../packs/NETStandard.Library.Ref/2.1.0/ref/netstandard2.1");
-    let references = files(&standard, "dll").into_iter().chain([json_library]);
+    let engine = scenewright_stand_in::Editor::program().path().with_file_name("UnityEngine.dll");
+    fs::copy(&engine, scratch.path().join("UnityEngine.dll")).unwrap();
+    let references = files(&standard, "dll").into_iter().chain([json_library, engine]);
     arguments.extend(references.map(|path| format!("-r:\"{}\"", path.display())));
-    let stand_in = files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/pieces/unity"), "cs");
-    arguments.extend(stand_in.iter().map(|path| format!("\"{}\"", path.display())));
+    let runner = files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/pieces/cases"), "cs");
+    arguments.extend(runner.iter().map(|path| format!("\"{}\"", path.display())));
     for (index, code) in codes.iter().enumerate() {
+        assert!(!code.contains(".GetInstanceID("), "later versions of Unity 6 refuse to compile that");
         let piece = code.lines().next().unwrap().rsplit(' ').next().unwrap();
         let usings = USINGS.map(|name| format!("using {name};")).join(" ");
         let class = format!("public static class MCPDynamicCode {{ public static object Execute() {{ {code}\n}} }}");
@@ -37,10 +40,10 @@ pub fn compile_and_run(codes: &[String], cases: &[(usize, &Json)]) -> Vec<Json> 
     run(dotnet().arg(sdk.join("Roslyn/bincore/csc.dll")).args(["-noconfig", "@csc.rsp"]).current_dir(&scratch));
 
     let framework = json!({"name": "Microsoft.NETCore.App", "version": "8.0.0"});
-    write("StandIn.runtimeconfig.json", json!({"runtimeOptions": {"framework": framework}}).to_string());
+    write("PieceCases.runtimeconfig.json", json!({"runtimeOptions": {"framework": framework}}).to_string());
     let case = |(index, world): &(usize, &Json)| json!({"class": format!("Project.Call{index}.MCPDynamicCode"), "world": world});
     write("cases.json", Json::from_iter(cases.iter().map(case)).to_string());
-    run(dotnet().arg("StandIn.dll").current_dir(&scratch));
+    run(dotnet().arg("PieceCases.dll").current_dir(&scratch));
     serde_json::from_slice(&fs::read(scratch.path().join("outcomes.json")).unwrap()).unwrap()
 }
 

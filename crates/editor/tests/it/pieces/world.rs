@@ -1,4 +1,4 @@
-//! The mock editor's state, as `unity/World.cs` reads it and as it writes its own.
+//! The mock editor's state, as `cases/Case.cs` reads it and as it writes its own.
 
 use std::fs;
 

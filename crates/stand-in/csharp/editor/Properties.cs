@@ -1,9 +1,8 @@
-// SerializedObject, over a tree whose types are guessed from a world's text.
+// SerializedObject, over a tree whose types are guessed from a file's text.
 using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
-using Newtonsoft.Json.Linq;
 using StandIn;
 using UnityEditor;
 
@@ -17,14 +16,15 @@ namespace StandIn
         public SerializedPropertyType Kind = SerializedPropertyType.Generic;
         public List<Node> Children = new List<Node>();
 
-        public static Node Of(string name, JToken json)
+        /// <summary>From a list, a dictionary or a text.</summary>
+        public static Node Of(string name, object value)
         {
             var node = new Node { Name = name, Type = "struct" };
-            if (json is JArray) return node.With("vector", json.Select(item => Of("data", item)));
-            if (json is JObject && json["fileID"] != null)
-                return node.Leaf("PPtr", SerializedPropertyType.ObjectReference, json["fileID"] + " " + json["guid"]);
-            if (json is JObject) return node.With("struct", ((JObject)json).Properties().Select(field => Of(field.Name, field.Value)));
-            var text = (string)json;
+            if (value is List<object> items) return node.With("vector", items.Select(item => Of("data", item)));
+            if (value is Dictionary<string, object> link && link.ContainsKey("fileID"))
+                return node.Leaf("PPtr", SerializedPropertyType.ObjectReference, link["fileID"] + " " + link.GetValueOrDefault("guid"));
+            if (value is Dictionary<string, object> fields) return node.With("struct", fields.Select(field => Of(field.Key, field.Value)));
+            var text = (string)value;
             if (name == "guid") return node.With("GUID", Words(text, true));
             if (name == "m_LayerCollisionMatrix") return node.With("words", Words(text, false));
             long whole;
@@ -62,11 +62,13 @@ namespace StandIn
 
         public Node Copy() => new Node { Name = Name }.Leaf(Type, Kind, Text).With(Type, Children.Select(child => child.Copy()));
 
-        public JToken Json()
+        public string Flat() => $"{Name}:{Text}({string.Concat(Children.Select(child => child.Flat()))})";
+
+        public object Plain()
         {
-            if (Type == "vector") return new JArray(Children.Select(child => child.Json()));
-            if (Type == "struct") return new JObject(Children.Select(child => new JProperty(child.Name, child.Json())));
-            if (Type == "PPtr") return new JObject { ["fileID"] = Text.Split(' ')[0], ["guid"] = Text.Split(' ')[1] };
+            if (Type == "vector") return Children.Select(child => child.Plain()).ToList();
+            if (Type == "struct") return Children.ToDictionary(child => child.Name, child => child.Plain());
+            if (Type == "PPtr") return new Dictionary<string, object> { ["fileID"] = Text.Split(' ')[0], ["guid"] = Text.Split(' ')[1] };
             return Text ?? string.Concat(Children.SelectMany(word =>
                 Enumerable.Range(0, 8).Select(at => (long.Parse(word.Text) >> Shift(at, Type == "GUID") & 15).ToString("x"))));
         }
@@ -93,7 +95,7 @@ namespace UnityEditor
 
         public bool ApplyModifiedPropertiesWithoutUndo()
         {
-            if (JToken.DeepEquals(copy.Json(), target.Fields.Json())) return false;
+            if (copy.Flat() == target.Fields.Flat()) return false;
             target.Fields = copy.Copy();
             return target.Dirty = true;
         }
@@ -128,7 +130,7 @@ namespace UnityEditor
         }
 
         Node FirstItem() =>
-            Node.Of("data", At.Name == "m_Scenes" ? new JObject { ["enabled"] = "0", ["path"] = "", ["guid"] = new string('0', 32) } : (JToken)"");
+            Node.Of("data", At.Name == "m_Scenes" ? new Dictionary<string, object> { ["enabled"] = "0", ["path"] = "", ["guid"] = new string('0', 32) } : (object)"");
 
         Node As(SerializedPropertyType kind)
         {

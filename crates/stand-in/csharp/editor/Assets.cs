@@ -19,7 +19,7 @@ namespace UnityEditor
         public string assetPath => File.Path;
     }
 
-    public sealed class AssetDatabase
+    public sealed partial class AssetDatabase
     {
         static World Now => World.Now;
 
@@ -107,6 +107,8 @@ namespace UnityEditor
 
     public sealed class Selection
     {
+        public static Action selectionChanged;
+
         public static Object activeObject
         {
             get { return World.Now.ActiveObject; }
@@ -121,14 +123,9 @@ namespace UnityEditor
             {
                 World.Now.Selected = value;
                 if (!value.Contains(activeObject)) World.Now.ActiveObject = value.LastOrDefault();
+                selectionChanged?.Invoke();
             }
         }
-    }
-
-    public sealed class EditorApplication
-    {
-        public static bool isPlaying => World.Now.Has("playing");
-        public static bool isPlayingOrWillChangePlaymode => isPlaying || World.Now.Has("about_to_play");
     }
 
     public static class Lightmapping
@@ -143,9 +140,10 @@ namespace UnityEditor
 
     public class FileUtil
     {
-        // Three real files do for all, so that any name works on any system.
+        // With no project on disk, three real files do for all, so that any name works on any system.
         public static string GetPhysicalPath(string path)
         {
+            if (World.Now.IsOnDisk) return path;
             var file = World.Now.FileAt(path.EndsWith(".meta") ? path.Substring(0, path.Length - 5) : path);
             return file == null ? "absent" : file.IsReadOnly ? "read-only" : "writable";
         }

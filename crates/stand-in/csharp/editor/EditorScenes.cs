@@ -13,48 +13,66 @@ namespace UnityEditor.SceneManagement
 
     public sealed class EditorSceneManager : SceneManager
     {
+        public delegate void SceneOpenedCallback(Scene scene, OpenSceneMode mode);
+        public delegate void SceneSavedCallback(Scene scene);
+        public delegate void SceneDirtiedCallback(Scene scene);
+        public delegate void SceneClosingCallback(Scene scene, bool removingScene);
+
+        public static event SceneOpenedCallback sceneOpened;
+        public static event SceneSavedCallback sceneSaved;
+        public static event SceneDirtiedCallback sceneDirtied;
+        public static event SceneClosingCallback sceneClosing;
+
         static World Now => World.Now;
+
+        public static bool MarkSceneDirty(Scene scene)
+        {
+            if (!scene.isDirty) sceneDirtied?.Invoke(scene);
+            return scene.Data.IsDirty = true;
+        }
 
         public static Scene OpenScene(string scenePath, OpenSceneMode mode)
         {
             Now.RefuseInPlay();
             var file = Now.FileAt(scenePath);
             if (file?.Roots == null) throw new ArgumentException("Scene file not found: " + scenePath);
-            if (mode == OpenSceneMode.Single) Now.Scenes.ToList().ForEach(Now.Remove);
+            if (mode == OpenSceneMode.Single) Now.Scenes.ForEach(Now.Remove);
             var scene = Now.Scenes.Find(open => open.Path == file.Path);
-            if (scene == null) Now.Scenes.Add(scene = new OpenScene { Path = file.Path });
-            if (mode != OpenSceneMode.AdditiveWithoutLoading && !scene.IsLoaded) Now.Load(scene, file.Roots);
+            if (scene == null) scene = Now.Add(file.Path);
+            if (mode != OpenSceneMode.AdditiveWithoutLoading && !scene.Loaded) Now.Load(scene, file.Roots);
             if (mode == OpenSceneMode.Single) Now.Active = scene;
             StageUtility.GoToMainStage();
-            return new Scene { Open = scene };
+            sceneOpened?.Invoke(new Scene { Data = scene }, mode);
+            return new Scene { Data = scene };
         }
 
         public static Scene NewScene(NewSceneSetup setup, NewSceneMode mode)
         {
             Now.RefuseInPlay();
-            if (mode == NewSceneMode.Single) Now.Scenes.ToList().ForEach(Now.Remove);
+            if (mode == NewSceneMode.Single) Now.Scenes.ForEach(Now.Remove);
             if (Now.Scenes.Any(open => open.Path == ""))
                 throw new InvalidOperationException("Cannot create a new scene additively with an untitled scene unsaved.");
-            Now.Scenes.Add(Now.Active = new OpenScene { Path = "", IsLoaded = true });
+            (Now.Active = Now.Add("")).Loaded = true;
             StageUtility.GoToMainStage();
-            return new Scene { Open = Now.Active };
+            return new Scene { Data = Now.Active };
         }
 
         public static bool CloseScene(Scene scene, bool removeScene)
         {
             Now.RefuseInPlay();
-            if (!scene.IsValid() || !Now.Scenes.Any(other => other != scene.Open && other.IsLoaded && !other.IsSubScene)) return false;
-            Now.Remove(scene.Open);
-            if (!scene.Open.IsSubScene) Now.Scenes.FindAll(other => other.IsSubScene).ForEach(Now.Remove);
-            if (Now.Active.IsRemoved) Now.Active = Now.Scenes.First(other => other.IsLoaded);
+            if (!scene.IsValid() || !Now.Scenes.Any(other => other != scene.Data && other.Loaded && !other.IsSubScene)) return false;
+            sceneClosing?.Invoke(scene, removeScene);
+            Now.Remove(scene.Data);
+            if (!scene.Data.IsSubScene) Now.Scenes.FindAll(other => other.IsSubScene).ForEach(Now.Remove);
+            if (Now.Active.Removed) Now.Active = Now.Scenes.First(other => other.Loaded);
             if (Now.Has("closing_dirties_the_others")) Now.Scenes.ForEach(other => other.IsDirty = other.Path != "");
             return true;
         }
 
         public static void MoveSceneAfter(Scene src, Scene dst)
         {
-            Now.Scenes.Remove(src.Open);
-            Now.Scenes.Insert(Now.Scenes.IndexOf(dst.Open) + 1, src.Open);
+            Open.Remove(src);
+            Open.Insert(Open.IndexOf(dst) + 1, src);
         }
 
         public static bool SaveScene(Scene scene) => SaveScene(scene, "", false);
@@ -65,9 +83,12 @@ namespace UnityEditor.SceneManagement
             var path = dstScenePath == "" ? scene.path : dstScenePath;
             if (path == "") Now.Harms.Add("dialog: Save Scene");
             if (!scene.isLoaded || !path.EndsWith(".unity", StringComparison.Ordinal) || Now.Has("saves_fail")) return false;
-            if (saveAsCopy) return System.IO.Directory.Exists(System.IO.Path.GetDirectoryName(path));
+            if (saveAsCopy && !System.IO.Directory.Exists(System.IO.Path.GetDirectoryName(path))) return false;
+            if (Now.IsOnDisk) Disk.SaveScene(scene.Data, path);
+            if (saveAsCopy) return true;
             Now.Write(path);
-            scene.Open.IsDirty = false;
+            scene.Data.IsDirty = false;
+            sceneSaved?.Invoke(scene);
             return true;
         }
     }
@@ -82,9 +103,9 @@ namespace UnityEditor.SceneManagement
 
     public abstract class PreviewSceneStage : Stage
     {
-        internal OpenScene Open;
+        internal SceneData Open;
 
-        public Scene scene => new Scene { Open = Open };
+        public Scene scene => new Scene { Data = Open };
     }
 
     public sealed class PrefabStage : PreviewSceneStage
@@ -98,7 +119,7 @@ namespace UnityEditor.SceneManagement
         internal override bool hasUnsavedChanges => HasChanges;
 
         public bool IsPartOfPrefabContents(GameObject gameObject) =>
-            gameObject != null && (gameObject == Root || IsPartOfPrefabContents(gameObject.Parent));
+            gameObject != null && (gameObject == Root || IsPartOfPrefabContents(gameObject.transform.parent?.gameObject));
 
         public void ClearDirtiness() => Open.IsDirty = HasChanges = false;
     }
@@ -113,7 +134,7 @@ namespace UnityEditor.SceneManagement
             if (left == null) return;
             if (left.hasUnsavedChanges) World.Now.Harms.Add("dialog: Prefab Has Been Modified");
             World.Now.Remove(left.Open);
-            left.Destroyed = true;
+            UnityEngine.Object.DestroyImmediate(left);
             World.Now.Prefab = null;
         }
     }

@@ -24,7 +24,7 @@ namespace StandIn
             var cases = JsonConvert.DeserializeObject<JArray>(File.ReadAllText("cases.json"), asText);
             File.WriteAllText("outcomes.json", new JArray(cases.Select(one =>
             {
-                World.Now = new World(one["world"]);
+                Case.Fill(new World(), one["world"]);
                 var piece = typeof(Program).Assembly.GetType((string)one["class"]).GetMethod("Execute");
                 return new JObject { ["first"] = Run(piece), ["second"] = Run(piece) };
             })).ToString());
@@ -42,7 +42,7 @@ namespace StandIn
             {
                 result = "Runtime error: " + thrown.InnerException.Message;
             }
-            var outcome = World.Now.Outcome();
+            var outcome = Case.Outcome(World.Now);
             outcome["result"] = result;
             return outcome;
         }

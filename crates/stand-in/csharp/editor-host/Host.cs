@@ -1,0 +1,4 @@
+static class Host
+{
+    static int Main() => StandIn.Loop.RunEditor();
+}
