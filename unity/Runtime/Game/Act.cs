@@ -143,7 +143,7 @@ namespace Scenewright
             return Ui.Of(node).Exists(node) && Ui.Lineage(node).All(each => Ui.Of(each).IsOn(each)) ? node : throw LinkError.Gone();
         }
 
-        private static Vector2 Point(Map step, string key) =>
+        public static Vector2 Point(Map step, string key) =>
             step.Items(key) is { Count: 2 } pair && pair[0] is double x and > -1e7 and < 1e7 && pair[1] is double y and > -1e7 and < 1e7
                 ? new Vector2((float)x, (float)y)
                 : throw LinkError.Invalid($"`{key}` must be [x, y].");

@@ -15,6 +15,7 @@ namespace Scenewright
         // An event carries a device's whole state, copied from before the events that still wait. So each repeats all that we set.
         private static readonly List<(InputControl Control, object Value)> Written = new List<(InputControl, object)>();
         private static readonly List<InputDevice> Added = new List<InputDevice>();
+        private static readonly HashSet<InputDevice> Used = new HashSet<InputDevice>();
         private static Action restoreSettings;
         private readonly HashSet<InputControl> held = new HashSet<InputControl>();
         private readonly Dictionary<int, Vector2> fingers = new Dictionary<int, Vector2>();
@@ -24,15 +25,9 @@ namespace Scenewright
             var end = path.IndexOf(">/", StringComparison.Ordinal);
             var control = path.StartsWith("<", StringComparison.Ordinal) && end > 1 ? Device(path.Substring(1, end - 1)).TryGetChildControl(path.Substring(end + 2)) : null;
             if (control == null) throw LinkError.Invalid($"There is no control `{path}`.");
+            if (control.synthetic) throw LinkError.Invalid($"`{path}` is derived from other controls. Set one of those.");
             if (control.valueType != value.GetType()) throw LinkError.Invalid($"`{path}` takes a {control.valueType.Name}, not a {value.GetType().Name}.");
-            try
-            {
-                Write(control, value);
-            }
-            catch (Exception error) when (error is NotSupportedException or NotImplementedException)
-            {
-                throw LinkError.Invalid($"`{path}` only sums up other controls. Set one of those.");
-            }
+            Write(control, value);
             if (!IsMotion(control) && !IsPart(control, "position")) held.Add(control);
         }
 
@@ -62,7 +57,10 @@ namespace Scenewright
         public static void Restore()
         {
             foreach (var device in Added) if (device.added) InputSystem.RemoveDevice(device);
+            // With the settings back, an editor without the focus would keep our last releases from the game.
+            foreach (var device in Used) if (device.added) InputSystem.ResetDevice(device);
             Added.Clear();
+            Used.Clear();
             Written.Clear();
             restoreSettings?.Invoke();
             restoreSettings = null;
@@ -102,6 +100,7 @@ namespace Scenewright
                 Added.Add(device = InputSystem.AddDevice(layout));
             }
             if (!device.enabled) InputSystem.EnableDevice(device);
+            Used.Add(device);
             return device;
         }
 

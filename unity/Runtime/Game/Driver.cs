@@ -21,7 +21,6 @@ namespace Scenewright
         private readonly Clock clock = new Clock();
         private Connection connection;
         private Responder responder;
-        private Line line;
 
         public static Driver Current { get; private set; }
 
@@ -59,7 +58,7 @@ namespace Scenewright
             ForceBackground((given ?? Hub.Local()) != null);
             Observe();
             connection = new Connection("game", run, () => given ?? Hub.Local(), Ping);
-            responder = new Responder(connection, Answer, () => log.Newest);
+            responder = new Responder(connection, Answer, () => log.Newest) { Lost = LetGo };
             CustomTools.Game.Changed = () => connection.SendEvent("tools_changed");
         }
 
@@ -69,22 +68,15 @@ namespace Scenewright
             CustomTools.Game.Changed = null;
             Application.logMessageReceivedThreaded -= log.Add;
             responder?.Stop();
-            LetGo();
+            ForceBackground(false);
         }
 
         private void OnApplicationFocus(bool hasFocus) => focused = hasFocus;
 
         private void LateUpdate()
         {
-            if (line is { Closed: true })
-            {
-                line = null;
-                // What the lost line was doing ends first, so that it leaves nothing behind.
-                responder.Sweep();
-                LetGo();
-            }
-            line ??= connection.Joined;
-            if (line != null) ForceBackground(GameLink.RunInBackground);
+            // It stays on through a lost connection, or a game without the focus could not answer on the next one.
+            if (IsConnected) ForceBackground(true);
             Observe();
             log.Answering = true;
             responder.Pump();
@@ -95,8 +87,6 @@ namespace Scenewright
         {
             clock.Resume();
             Devices.Restore();
-            // It stays on through a lost connection, or a game without the focus could not answer on the next one.
-            if (Current != this) ForceBackground(false);
         }
 
         private void ForceBackground(bool wanted)

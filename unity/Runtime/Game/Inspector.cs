@@ -54,7 +54,7 @@ namespace Scenewright
                 foreach (var property in owner.GetProperties(Declared).Where(Values.IsReadable))
                 {
                     var getter = property.GetGetMethod(true);
-                    if (engine && (!getter.IsPublic || MakesSomething(property))) continue;
+                    if (engine && (!getter.IsPublic || HasEffect(property))) continue;
                     members.TryAdd(property.Name, (property, getter.IsPublic && !getter.IsStatic && !IsObsolete(property)));
                 }
             }
@@ -65,9 +65,9 @@ namespace Scenewright
 
         private static bool IsObsolete(MemberInfo member) => member.IsDefined(typeof(ObsoleteAttribute), false);
 
-        // Such as `material`, `materials`, `mesh` and `fontMaterial`, which change the object that is asked.
-        private static bool MakesSomething(PropertyInfo property) =>
-            property.Name is "destroyCancellationToken" or "bodyPosition" or "bodyRotation"
+        // `material`, `mesh` and their like replace what is shared with a copy. The Animator's three log a warning.
+        private static bool HasEffect(PropertyInfo property) =>
+            property.Name is "destroyCancellationToken" or "bodyPosition" or "bodyRotation" or "playbackTime"
             || property.PropertyType.Name.TrimEnd('[', ']') is "Material" or "Mesh" or "PhysicMaterial" or "PhysicsMaterial"
             && property.Name.IndexOf("shared", StringComparison.OrdinalIgnoreCase) < 0;
     }

@@ -15,10 +15,12 @@ namespace Scenewright
         private readonly HashSet<object> wanted, onTheWay;
         private readonly GameObject own;
         private readonly string name, only;
-        private readonly bool inactive, probe, position, components;
+        private readonly bool inactive, probe, position, components, below;
         private readonly Map read;
         private string sceneName;
         private int listed;
+        // With `below`, the depth of the named object whose descendants are being walked.
+        private int namedDepth = int.MaxValue;
 
         /// <param name="own">The package's object, which is not listed. It leads to the scene that outlives the others.</param>
         public Listing(Map args, GameObject own)
@@ -26,10 +28,12 @@ namespace Scenewright
             this.own = own;
             (name, only) = (args.Text("name"), args.Text("only"));
             (inactive, probe, position, components) = (args.Flag("inactive"), args.Flag("probe"), args.Flag("position"), args.Flag("components"));
+            below = args.Flag("below");
             read = args.Get("read") is bool all ? all ? new Map() : null : args.Child("read");
             if (only is not (null or "handlers" or "ui")) throw LinkError.Invalid("`only` must be handlers or ui.");
-            if (args.Items("ids") is not { } ids) return;
-            wanted = new HashSet<object>(ids.Select(Ids.Find).Where(node => node != null));
+            var named = args.Get("at") != null ? new[] { Ui.Top(Act.Point(args, "at")) } : args.Items("ids")?.Select(Ids.Find);
+            if (named == null) return;
+            wanted = new HashSet<object>(named.Where(node => node != null));
             onTheWay = new HashSet<object>(wanted.SelectMany(Ui.Lineage));
         }
 
@@ -56,7 +60,9 @@ namespace Scenewright
             {
                 var (node, depth, parentActive) = pending.Pop();
                 var ui = Ui.Of(node);
-                if (onTheWay?.Contains(node) == false || ReferenceEquals(node, own) || !ui.Exists(node)) continue;
+                if (depth <= namedDepth) namedDepth = int.MaxValue;
+                var isBelow = depth > namedDepth;
+                if (!isBelow && onTheWay?.Contains(node) == false || ReferenceEquals(node, own) || !ui.Exists(node)) continue;
                 var active = parentActive && ui.IsOn(node);
                 if (!active && !inactive) continue;
                 trail.RemoveRange(depth, trail.Count - depth);
@@ -65,7 +71,9 @@ namespace Scenewright
                 children.Clear();
                 ui.AddChildren(node, children);
                 for (var index = children.Count - 1; index >= 0; index--) pending.Push((children[index], depth + 1, active));
-                if (wanted?.Contains(node) != false && (name == null || ui.Name(node).Contains(name))) Consider(ui, node, active);
+                if (!isBelow && (wanted?.Contains(node) == false || name != null && !ui.Name(node).Contains(name))) continue;
+                if (below && !isBelow) namedDepth = depth;
+                Consider(ui, node, active);
             }
         }
 

@@ -39,7 +39,7 @@ namespace Scenewright
         public void Add(string name, string description, Func<ToolCall, object> run, bool readOnly = false, string schema = null)
         {
             var parsed = Json.Parse(schema ?? "{\"type\": \"object\"}") as Map ?? throw new ArgumentException("A schema is a JSON object.", nameof(schema));
-            var tool = new Tool(name, description, readOnly, parsed, run) { Owner = run.Method.DeclaringType };
+            var tool = new Tool(name, description, readOnly, parsed, run);
             Change(() => added[name] = tool);
         }
 
@@ -115,7 +115,6 @@ namespace Scenewright
     {
         public readonly string Name;
         public readonly Func<ToolCall, object> Run;
-        public Type Owner;
         private readonly string description;
         private readonly bool readOnly;
         private readonly Map schema;
@@ -131,8 +130,6 @@ namespace Scenewright
         }
 
         public Map Row(bool disabled) =>
-            new Map { ["name"] = Name, ["description"] = description ?? "", ["schema"] = schema, ["read_only"] = readOnly, ["disabled"] = disabled, ["class"] = Outermost(Owner)?.Name };
-
-        private static Type Outermost(Type type) => type?.DeclaringType == null ? type : Outermost(type.DeclaringType);
+            new Map { ["name"] = Name, ["description"] = description ?? "", ["schema"] = schema, ["read_only"] = readOnly, ["disabled"] = disabled };
     }
 }

@@ -88,7 +88,7 @@ namespace Scenewright
                 var unknown = call.Arguments.Keys.FirstOrDefault(key => !properties.ContainsKey(key));
                 if (unknown != null) throw LinkError.Invalid($"`{name}` has no argument `{unknown}`. It takes: {string.Join(", ", properties.Keys.DefaultIfEmpty("nothing"))}.");
                 return method.Invoke(null, all.Select(parameter => Argument(call, parameter)).ToArray());
-            }) { Owner = method.DeclaringType };
+            });
         }
 
         // An optional parameter of a class that is not data is a service, which another product would have injected.

@@ -2,6 +2,8 @@ using System;
 using System.Collections;
 using System.Collections.Generic;
 using System.Threading;
+using System.Threading.Tasks;
+using UnityEngine.Scripting;
 
 namespace Scenewright
 {
@@ -54,6 +56,15 @@ namespace Scenewright
             {
                 if (!ended) cancellation.Cancel();
             }
+        }
+
+        // Never called. It keeps a player's linker from removing the members that Run finds by reflection.
+        [Preserve]
+        private static async Task KeepAwaiters(Task task, Task<object> typed, ValueTask light, ValueTask<object> lightTyped)
+        {
+            await task;
+            await light;
+            _ = (await typed, await lightTyped);
         }
     }
 }

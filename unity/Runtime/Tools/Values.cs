@@ -41,6 +41,8 @@ namespace Scenewright
             }
             var type = value.GetType();
             if (type.IsPrimitive) return value;
+            // Walked as collections, the trees of JSON libraries would lose their values.
+            if (type.Namespace is "Newtonsoft.Json.Linq" or "System.Text.Json" or "System.Text.Json.Nodes") return value.ToString();
             // A native collection is a struct, and may point at memory that was freed.
             if (!whole && (depth >= GlanceDepth || value is IEnumerable && type.IsValueType)) return type.Name;
             var limit = whole ? int.MaxValue : GlanceItems;

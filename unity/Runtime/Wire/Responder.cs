@@ -15,6 +15,7 @@ namespace Scenewright
         private readonly Connection connection;
         private readonly Func<string, Map, object> answer;
         private readonly Func<long> logged;
+        private Line served;
         private int linger;
         private bool pumping, stopped;
 
@@ -29,6 +30,9 @@ namespace Scenewright
             this.logged = logged;
         }
 
+        /// <summary>Called when the requests of a lost or stopped connection have ended, before any of the next one starts.</summary>
+        public Action Lost { get; set; }
+
         public void Pump()
         {
             if (pumping) return;
@@ -36,6 +40,7 @@ namespace Scenewright
             try
             {
                 linger = 0;
+                NoticeLoss();
                 for (var index = 0; index < running.Count; index++)
                 {
                     if (!Advance(running[index])) running.RemoveAt(index--);
@@ -43,7 +48,8 @@ namespace Scenewright
                 var end = Stopwatch.GetTimestamp() + MaxTicksPerPump;
                 while (!stopped && Stopwatch.GetTimestamp() < end && connection.Take(linger) is { } request)
                 {
-                    linger = 0;
+                    NoticeLoss();
+                    (served, linger) = (request.Line, 0);
                     if (Advance(request)) running.Add(request);
                 }
             }
@@ -54,18 +60,23 @@ namespace Scenewright
             if (stopped) Stop();
         }
 
-        /// <summary>Ends the requests of a lost connection now, and steps no other.</summary>
-        public void Sweep() => running.RemoveAll(request => request.Line.Closed && !Advance(request));
-
         /// <summary>Cancels what is running, and closes the connection. From inside a request, that follows its reply.</summary>
         public void Stop()
         {
             stopped = true;
             if (pumping) return;
+            NoticeLoss();
+            connection.Dispose();
+        }
+
+        private void NoticeLoss()
+        {
+            if (served == null || !served.Closed && !stopped) return;
+            served = null;
             var unfinished = running.ToArray();
             running.Clear();
             foreach (var request in unfinished) Advance(request);
-            connection.Dispose();
+            Lost?.Invoke();
         }
 
         /// <returns>Whether the request goes on.</returns>

@@ -36,11 +36,11 @@ public static class Tools
     [ScenewrightTool("Throws.")]
     public static void Fail() => throw new InvalidOperationException("the tool broke");
 
-    [ScenewrightTool("Stops the main thread.")]
-    public static void Freeze(int milliseconds)
+    [ScenewrightTool("Stops the main thread for a time, or until a file is there.")]
+    public static void Freeze(int milliseconds, string until = null)
     {
         Debug.Log("frozen");
-        Thread.Sleep(milliseconds);
+        SpinWait.SpinUntil(() => System.IO.File.Exists(until), milliseconds);
     }
 
     [ScenewrightTool("Lets frames pass, and gives how many did.", ReadOnly = true)]
@@ -72,6 +72,9 @@ public static class Tools
         if (address == null) GameLink.Stop();
         else GameLink.Start(address, token);
     }
+
+    [ScenewrightTool("Returns something that refers to itself.", ReadOnly = true)]
+    public static object Ring() => GameObject.Find("Awkward").GetComponent<Awkward>().ring;
 
     [ScenewrightTool("Is switched off.")]
     public static void Cheat() => Debug.Log("cheated");

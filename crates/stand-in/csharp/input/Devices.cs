@@ -20,6 +20,7 @@ namespace UnityEngine.InputSystem
         public InputDevice device => parent?.device ?? (InputDevice)this;
         public IReadOnlyList<InputControl> children => Parts;
         public abstract Type valueType { get; }
+        public bool synthetic { get; internal set; }
 
         public InputControl TryGetChildControl(string path) =>
             path.Split('/').Aggregate(this, (control, part) => control?.Parts.Find(each => each.name.Equals(part, StringComparison.OrdinalIgnoreCase)));
@@ -29,6 +30,7 @@ namespace UnityEngine.InputSystem
 
     public static class InputControlExtensions
     {
+        public static bool IsPressed(this InputControl control) => ((AxisControl)control).isPressed;
         public static void WriteValueFromObjectIntoEvent(this InputControl control, InputEventPtr eventPtr, object value) => control.Write(eventPtr, value);
     }
 
@@ -66,11 +68,24 @@ namespace UnityEngine.InputSystem
         internal override void Write(InputEventPtr into, object value) => (into.State[x], into.State[y]) = (((Vector2)value).x, ((Vector2)value).y);
     }
 
-    internal sealed class SummaryControl : InputControl
+    internal sealed class TouchControl : InputControl
     {
-        public SummaryControl(InputControl parent, string name, Type valueType) : base(parent, name) => this.valueType = valueType;
+        public TouchControl(InputControl parent) : base(parent, "primaryTouch") { }
 
-        public override Type valueType { get; }
+        public override Type valueType => typeof(TouchState);
+    }
+
+    internal sealed class DpadControl : InputControl
+    {
+        public DpadControl(InputControl parent) : base(parent, "dpad") { }
+
+        public override Type valueType => typeof(Vector2);
+
+        internal override void Write(InputEventPtr into, object value)
+        {
+            var way = (Vector2)value;
+            foreach (var (button, amount) in Parts.Zip(new[] { way.y, -way.y, -way.x, way.x }, ValueTuple.Create)) button.Write(into, amount >= 0.5f ? 1f : 0f);
+        }
     }
 
     public abstract class InputDevice : InputControl
@@ -98,7 +113,7 @@ namespace UnityEngine.InputSystem
             + "leftShift rightShift leftCtrl rightCtrl leftAlt rightAlt leftMeta rightMeta minus equals comma period slash backquote "
             + "f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 0 1 2 3 4 5 6 7 8 9 a b c d e f g h i j k l m n o p q r s t u v w x y z";
 
-        public Keyboard() : base(Keys) => _ = new SummaryControl(this, "anyKey", typeof(float));
+        public Keyboard() : base(Keys) => _ = new AxisControl(this, "anyKey") { synthetic = true };
 
         public event Action<char> onTextInput;
 
@@ -123,7 +138,7 @@ namespace UnityEngine.InputSystem
         public Gamepad() : base("buttonSouth buttonEast buttonWest buttonNorth start select leftShoulder rightShoulder leftTrigger rightTrigger leftStickPress rightStickPress")
         {
             (leftStick, rightStick) = (new Vector2Control(this, "leftStick"), new Vector2Control(this, "rightStick"));
-            AddButtons(new SummaryControl(this, "dpad", typeof(Vector2)), "up down left right");
+            AddButtons(new DpadControl(this), "up down left right");
         }
 
         public static Gamepad current => InputSystem.Current<Gamepad>();
@@ -133,13 +148,19 @@ namespace UnityEngine.InputSystem
 
     public class Touchscreen : InputDevice
     {
-        public Touchscreen() : base("") { }
+        private readonly AxisControl press;
+
+        public Touchscreen() : base("") => press = new AxisControl(new TouchControl(this), "press");
 
         public static Touchscreen current => InputSystem.Current<Touchscreen>();
 
         /// <summary>Each finger's last state. Not in the Input System, which has a control for each.</summary>
         public Dictionary<int, TouchState> Fingers { get; } = new Dictionary<int, TouchState>();
 
-        internal void Receive(TouchState state) => Fingers[state.touchId] = state;
+        internal void Receive(TouchState state)
+        {
+            Fingers[state.touchId] = state;
+            press.Receive(Fingers.Values.Any(finger => finger.phase is TouchPhase.Began or TouchPhase.Moved) ? 1 : 0);
+        }
     }
 }

@@ -31,6 +31,7 @@ namespace UnityEngine.InputSystem
         public static InputDevice GetDevice(string nameOrLayout) => Devices.Find(device => device.GetType() == Layout(nameOrLayout));
         public static Layouts.InputControlLayout LoadLayout(string name) => Layout(name) == null ? null : new Layouts.InputControlLayout();
         public static void EnableDevice(InputDevice device) => device.enabled = true;
+        public static void ResetDevice(InputDevice device) => device.Axes.ForEach(axis => axis.Receive(0));
         public static void RemoveDevice(InputDevice device) => device.added = !Devices.Remove(device);
         public static void QueueTextEvent(InputDevice device, char character) => Events.Enqueue((device, () => ((Keyboard)device).Receive(character)));
         public static void QueueStateEvent(InputDevice device, TouchState state) => Events.Enqueue((device, () => ((Touchscreen)device).Receive(state)));
