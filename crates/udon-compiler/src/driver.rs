@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 use scenewright_udon_api::Api;
 
@@ -11,10 +12,15 @@ use crate::limits::STACK_BYTES;
 use crate::symbols::{Class, ClassId, World};
 use crate::syntax::{Modifiers, TypeForm, TypeKind};
 use crate::{BUILTINS, Behaviour, Compilation, Diagnostic, Locator, Options, Output, Source, TestMethod};
-use crate::{backend, behaviour, code_page, lower, near_misses, rules, syntax, unrun_tests};
+use crate::{backend, behaviour, code_page, lower, near_misses, rules, syntax, tuples, unrun_tests};
 
-const OWN_SOURCES: [&str; 4] =
-    [BUILTINS, include_str!("library.cs"), include_str!("library/delegates.cs"), include_str!("library/arrays.cs")];
+const OWN_SOURCES: [&str; 5] = [
+    BUILTINS,
+    include_str!("library.cs"),
+    include_str!("library/delegates.cs"),
+    include_str!("library/arrays.cs"),
+    include_str!("library/objects.cs"),
+];
 const ALWAYS_DEFINED: [&str; 2] = ["COMPILER_UDONSHARP", "UDONSHARP"];
 
 /// A behaviour, with the problems that concern it.
@@ -42,7 +48,8 @@ fn contained<T>(site: Site, work: impl FnOnce() -> T) -> Result<T, Problem> {
 
 fn compile_all(sources: &[Source], api: &Api, options: &Options, locator: &Locator) -> (Vec<Judged>, Vec<Problem>) {
     let symbols = options.defines.iter().cloned().chain(ALWAYS_DEFINED.map(String::from)).collect();
-    let texts: Vec<&str> = sources.iter().map(|source| source.text.as_str()).chain(OWN_SOURCES).collect();
+    let texts: Vec<&str> =
+        sources.iter().map(|source| source.text.as_str()).chain(OWN_SOURCES).chain([tuples::SOURCE.as_str()]).collect();
     let mut names = vec![Vec::new(); texts.len()];
     let parsed =
         names.par_iter_mut().enumerate().map(|(file, names)| syntax::parse(file as u32, texts[file], &symbols, names));
@@ -126,6 +133,13 @@ impl Stages<'_, '_, '_> {
         }
         let (mut module, found) = lower::lower(world, &contract, self.options.tests);
         problems.extend(found);
+        // An override can bring in a file that nothing names.
+        let files: HashSet<u32> = module.functions.iter().map(|function| function.site.file).collect();
+        problems
+            .extend(files.difference(&contract.files).flat_map(|file| &self.syntax_errors[*file as usize]).cloned());
+        if problems.iter().any(|problem| problem.is_error() && problem.rule != &rules::INTERNAL) {
+            problems.retain(|problem| problem.rule != &rules::INTERNAL);
+        }
         if problems.iter().any(Problem::is_error) {
             return (None, problems);
         }

@@ -17,6 +17,7 @@ mod near_misses;
 pub mod rules;
 mod symbols;
 mod syntax;
+mod tuples;
 mod unrun_tests;
 
 use scenewright_udon_asm::Program;

@@ -39,7 +39,7 @@ namespace Scenewright.Internal
 
         // An id of 0 stands for UdonSharpBehaviour itself. A graph program has no id, and a class that is no part of
         // an inheritance has no list of them.
-        static bool IsA(UdonBehaviour behaviour, long id)
+        public static bool IsA(UdonBehaviour behaviour, long id)
         {
             object own = behaviour.GetProgramVariable("__refl_typeid");
             if (own == null) return false;

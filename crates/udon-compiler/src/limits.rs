@@ -31,5 +31,13 @@ pub const MAX_STORED_ITEMS: usize = 1 << 18;
 /// Copies of one method in one program, for its type arguments and `ref` arguments.
 pub const MAX_INSTANCES: usize = 1000;
 
+/// The types that it takes to write one type argument: `List<(int, int)>` takes four.
+pub const MAX_TYPE_SIZE: usize = 100;
+
+/// The base classes and interfaces of one type.
+pub const MAX_SUPERTYPES: usize = 256;
+
+pub const MAX_TUPLE_ITEMS: usize = 16;
+
 /// Bytes of stack for each compiling thread: enough for [`MAX_DEPTH`] in an unoptimised build. It is only reserved.
 pub(crate) const STACK_BYTES: usize = 128 << 20;

@@ -145,4 +145,10 @@ catalogue! {
     NEAR_MISS "UDON0105" Warning Subset
         "This looks like an attribute or an event that Udon acts on, and is none."
         "Use the name that the message gives."
+    NOT_IN_INSPECTOR "UDON0110" Warning Environment
+        "The Inspector cannot show or set a field of this type, so the field starts with its initialiser."
+        "Make it private or mark it [NonSerialized]. For the Inspector, use fields of Unity's types or of behaviours, and build the value in Start."
+    NEWER_CSHARP "UDON0111" Warning Environment
+        "This compiles to Udon, but Unity also compiles the script, as C# 9, and will refuse it."
+        "Write it as the message says."
 }

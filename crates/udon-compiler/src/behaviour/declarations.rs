@@ -1,21 +1,28 @@
 //! C#'s rules for the declarations in a class.
 
+use scenewright_udon_api::Member as ApiMember;
+
 use super::Judge;
 use crate::rules;
 use crate::symbols::{ClassId, Form, MemberId};
-use crate::syntax::{MethodKind, Modifiers};
+use crate::syntax::{MethodKind, Modifiers, TypeKind};
 
 impl Judge<'_, '_> {
-    pub(super) fn check_class(&mut self, id: ClassId) {
+    /// `concrete` is the class, or one that derives from it.
+    pub(super) fn check_class(&mut self, id: ClassId, concrete: ClassId) {
         let class = &self.world[id];
         self.contract.problems.extend_from_slice(&class.problems);
         self.contract.files.extend(class.parts.iter().map(|(scope, _)| self.world.file(*scope)));
         if class.parts.iter().any(|(_, part)| !part.parameters.is_empty()) {
-            self.unsupported(class.site, "a constructor");
+            self.unsupported(class.site, "parameters on a type that is no record");
         }
         for &member in &class.members {
-            self.check_member(member);
+            if !self.world.is_builtin(member) {
+                self.check_member(member);
+                self.check_implemented(member, concrete);
+            }
         }
+        self.check_interfaces(id);
     }
 
     fn check_member(&mut self, id: MemberId) {
@@ -23,15 +30,22 @@ impl Judge<'_, '_> {
         let (member, class) = (&world[id], &world[world[id].class]);
         match member.form {
             Form::Accessor { .. } | Form::Field { is_backing: true, .. } => return,
-            Form::Method(method) if method.kind == MethodKind::Constructor => {
-                return self.unsupported(member.site, "a constructor");
+            Form::Method(method) if method.kind == MethodKind::Finalizer => {
+                return self.unsupported(member.site, "a finalizer");
+            }
+            _ if member.is_constructor() && member.is_static() => {
+                return self.unsupported(member.site, "a static constructor");
+            }
+            _ if member.is_constructor() && class.is_behaviour => {
+                return self.unsupported(member.site, "a behaviour's constructor");
             }
             _ if member.modifiers.has(Modifiers::PARTIAL) => return self.unsupported(member.site, "a partial method"),
             _ if member.modifiers.has(Modifiers::ASYNC) => self.unsupported(member.site, "`async`"),
             _ => {}
         }
-        let mut earlier = class.named(member.name).iter().take_while(|other| **other < id);
-        if class.named(member.name).contains(&id) && earlier.any(|other| world.clashes(id, *other)) {
+        let namesakes = class.named(if member.is_constructor() { ApiMember::CONSTRUCTOR } else { member.name });
+        let mut earlier = namesakes.iter().take_while(|other| **other < id);
+        if namesakes.contains(&id) && earlier.any(|other| world.clashes(id, *other)) {
             self.report(&rules::DUPLICATE, member.site, format!("`{}` declares `{}` twice", class.name, member.name));
         }
         if member.is_virtual()
@@ -45,9 +59,15 @@ impl Judge<'_, '_> {
         } else if member.modifiers.has(Modifiers::OVERRIDE) {
             self.check_override(id);
         }
-        let concrete = &world[self.contract.class];
-        let is_left_abstract =
-            member.modifiers.has(Modifiers::ABSTRACT) && world.dispatch(self.contract.class, id) == id;
+    }
+
+    pub(super) fn check_implemented(&mut self, id: MemberId, concrete: ClassId) {
+        let (world, member) = (self.world, &self.world[id]);
+        let is_left_abstract = member.modifiers.has(Modifiers::ABSTRACT)
+            && !matches!(member.form, Form::Accessor { .. })
+            && world[concrete].kind != TypeKind::Interface
+            && world.dispatch(concrete, id) == id;
+        let (class, concrete) = (&world[member.class], &world[concrete]);
         if is_left_abstract && !concrete.modifiers.has(Modifiers::ABSTRACT) && !concrete.is_damaged() {
             let message = format!("`{}` must implement the abstract `{}.{}`", concrete.name, class.name, member.name);
             self.report(&rules::DECLARATION, concrete.site, message);
@@ -65,8 +85,8 @@ impl Judge<'_, '_> {
                 world[world.behaviour].named(member.name).is_empty()
                     && event.parameters.iter().any(|it| world.api.udon_name(&it.ty).starts_with("VRC"))
             });
-            if matches!(member.name, "ToString" | "Equals" | "GetHashCode") {
-                self.unsupported(member.site, "overriding a method of `object`");
+            if matches!(member.name, "ToString" | "Equals" | "GetHashCode") && world[member.class].is_behaviour {
+                self.unsupported(member.site, "a behaviour that overrides a method of `object`");
             } else if !is_explained && !is_newer_event {
                 self.report(
                     &rules::DECLARATION,
@@ -77,7 +97,8 @@ impl Judge<'_, '_> {
             return;
         };
         let modifiers = world[base].modifiers;
-        let (own, inherited) = (world.signature(id).result, world.signature(base).result);
+        let (own, inherited) =
+            (world.signature(id).result, world.substitute(world.signature(base).result, &world.seen_from(id, base)));
         if !world[base].is_virtual() || modifiers.has(Modifiers::SEALED) {
             self.report(
                 &rules::DECLARATION,

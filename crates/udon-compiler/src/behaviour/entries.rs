@@ -6,7 +6,7 @@ use scenewright_udon_asm::{CostLimit, NetworkParameter};
 use super::Judge;
 use crate::ir::{NetworkCall, TestLimits};
 use crate::rules;
-use crate::symbols::{Form, Layout, MemberId, Type};
+use crate::symbols::{Form, Layout, MemberId, Parameter, Type};
 use crate::syntax::{Modifiers, Passing};
 
 const MAX_NETWORK_PARAMETERS: usize = 8;
@@ -18,7 +18,7 @@ pub(crate) struct Entry {
     pub test: Option<TestLimits>,
 }
 
-impl Judge<'_, '_> {
+impl<'a> Judge<'_, 'a> {
     pub(super) fn collect_entries(&mut self) {
         let (world, mut positions) = (self.world, HashMap::<&str, usize>::default());
         for id in self.members.clone() {
@@ -87,7 +87,9 @@ impl Judge<'_, '_> {
             .only_argument(member.context(), attribute, Type::INT)
             .and_then(|it| it.integer())
             .unwrap_or(DEFAULT_EVENTS_PER_SECOND);
-        let parameters = &signature.parameters;
+        let arguments = world.arguments_in(world.own_type(self.contract.class), member.class);
+        let closed = |it: &Parameter<'a>| Parameter { ty: world.substitute(it.ty, &arguments), ..*it };
+        let parameters = &Vec::from_iter(signature.parameters.iter().map(closed));
         let faults = [
             (
                 !member.modifiers.has(Modifiers::PUBLIC) || !matches!(member.form, Form::Method(_)),

@@ -26,8 +26,14 @@ impl Judge<'_, '_> {
             let is_serialized =
                 member.modifiers.has(Modifiers::PUBLIC) || has("SerializeField") || has("OdinSerialize");
             let is_exported = is_serialized && !member.modifiers.has(Modifiers::READONLY) && !has("NonSerialized");
-            // Unity stores no delegate, nullable or multidimensional array.
-            let is_exported = is_exported && world.special_storage(Type::of(world.signature(id).result.base)).is_none();
+            let ty = world.type_within(self.contract.class, id);
+            let is_out_of_reach = world.holds_objects(ty) || world.special_storage(Type::of(ty.base)).is_some();
+            if is_exported && is_out_of_reach && !has("HideInInspector") && !member.modifiers.has(Modifiers::EVENT) {
+                let message =
+                    format!("The Inspector cannot show `{}`, as it is a `{}`", member.name, world.display(ty, &[]));
+                self.report(&rules::NOT_IN_INSPECTOR, member.site, message);
+            }
+            let is_exported = is_exported && !is_out_of_reach;
             if is_exported && world.field_symbol(id) != member.metadata_name() {
                 self.unsupported(member.site, "an Inspector field with the name of a base class's field");
             }
@@ -43,7 +49,7 @@ impl Judge<'_, '_> {
 
     fn sync(&mut self, id: MemberId) -> Option<Interpolation> {
         let (world, mode) = (self.world, self.contract.sync_mode);
-        let (member, ty) = (&world[id], world.signature(id).result);
+        let (member, ty) = (&world[id], world.type_within(self.contract.class, id));
         let written =
             self.only_argument(member.context(), member.attribute("UdonSynced")?, self.builtin_enum("UdonSyncMode"));
         let sync = match written.and_then(|value| value.integer()) {

@@ -4,6 +4,7 @@ mod attributes;
 mod declarations;
 mod entries;
 mod fields;
+mod plain;
 
 use foldhash::HashSet;
 
@@ -13,7 +14,7 @@ pub(crate) use fields::Field;
 use crate::diagnostic::Problem;
 use crate::ir::{NetworkCall, Site, SyncMode};
 use crate::rules::Rule;
-use crate::symbols::{ClassId, Form, MemberId, World};
+use crate::symbols::{ClassId, Form, MemberId, Type, World};
 use crate::syntax::Modifiers;
 
 pub(crate) struct Contract {
@@ -27,6 +28,8 @@ pub(crate) struct Contract {
     pub problems: Vec<Problem>,
     /// The files that it is made from.
     pub files: HashSet<u32>,
+    /// Whether its code has anything to do with plain types. If not, it takes no `object` for one.
+    pub uses_objects: bool,
 }
 
 struct Judge<'w, 'a> {
@@ -35,19 +38,22 @@ struct Judge<'w, 'a> {
     members: Vec<MemberId>,
     /// The first declarations of the methods that it calls on other behaviours.
     remote: HashSet<MemberId>,
+    /// The plain types and interfaces whose declarations have been judged.
+    checked: HashSet<ClassId>,
     contract: Contract,
 }
 
+/// The faults in the declarations of these plain types.
+pub(crate) fn judge_plain(world: &World, behaviour: ClassId, classes: &[ClassId]) -> Vec<Problem> {
+    let mut judge = Judge::new(world, behaviour);
+    classes.iter().for_each(|class| judge.check_plain(*class));
+    judge.contract.problems
+}
+
 pub(crate) fn judge(world: &World, class: ClassId) -> Contract {
-    let lineage = world.lineage(class);
-    let (sync_mode, update_order, fields, entries, network_calls, problems, files) = Default::default();
-    let mut judge = Judge {
-        world,
-        members: lineage.iter().flat_map(|class| &world[*class].members).copied().collect(),
-        remote: HashSet::default(),
-        contract: Contract { class, sync_mode, update_order, fields, entries, network_calls, problems, files },
-    };
-    lineage.iter().for_each(|class| judge.check_class(*class));
+    let (lineage, mut judge) = (world.lineage(class), Judge::new(world, class));
+    judge.members = lineage.iter().flat_map(|class| &world[*class].members).copied().collect();
+    lineage.iter().for_each(|above| judge.check_class(*above, class));
     judge.read_class_attributes();
     judge.bind_code(&lineage);
     judge.collect_fields();
@@ -55,7 +61,15 @@ pub(crate) fn judge(world: &World, class: ClassId) -> Contract {
     judge.contract
 }
 
-impl Judge<'_, '_> {
+impl<'w, 'a> Judge<'w, 'a> {
+    fn new(world: &'w World<'a>, class: ClassId) -> Self {
+        let (sync_mode, update_order, fields, entries, network_calls, problems, files, uses_objects) =
+            Default::default();
+        let contract =
+            Contract { class, sync_mode, update_order, fields, entries, network_calls, problems, files, uses_objects };
+        Self { world, members: Vec::new(), remote: HashSet::default(), checked: HashSet::default(), contract }
+    }
+
     fn report(&mut self, rule: &'static Rule, site: Site, message: impl Into<String>) {
         self.contract.problems.push(Problem::new(rule, site, message));
     }
@@ -64,7 +78,7 @@ impl Judge<'_, '_> {
         self.contract.problems.push(Problem::unsupported(site, what));
     }
 
-    /// Binds every member, and each static method that they reach.
+    /// Binds every member, and each static method and member of a plain type that they reach.
     fn bind_code(&mut self, lineage: &[ClassId]) {
         let world = self.world;
         let mut pending = Vec::new();
@@ -84,6 +98,13 @@ impl Judge<'_, '_> {
             let body = world.body(id);
             self.contract.problems.extend_from_slice(&body.problems);
             self.contract.files.extend(&body.uses.files);
+            let own = (!world[id].is_static()).then(|| world.own_type(world[id].class));
+            let types = body.locals.iter().map(|local| local.ty).chain([world.signature(id).result]).chain(own);
+            let made = body.uses.made.iter().copied().filter(|ty| world.is_plain(*ty));
+            for ty in types.filter(|ty| world.holds_objects(*ty)).chain(made) {
+                self.contract.uses_objects = true;
+                world.declaration(Type::of(ty.base)).into_iter().for_each(|class| self.check_plain(class));
+            }
             self.remote.extend(body.uses.remote.iter().map(|id| world.root(*id)));
             pending.extend(body.uses.statics.iter().filter(|id| seen.insert(**id)));
         }

@@ -4,15 +4,16 @@ use scenewright_udon_api::MemberKind;
 
 use super::{Binder, Kind, Node};
 use crate::rules;
-use crate::symbols::{Base, Symbol, Type};
-use crate::syntax::{BinaryOperator, Expr, ExprForm, Modifiers, Span};
+use crate::symbols::Symbol;
+use crate::syntax::{BinaryOperator, Expr, ExprForm, Span};
 
 impl<'a> Binder<'_, 'a> {
     /// Whether it names storage that may be changed, as a property does not.
     pub(super) fn is_variable(&self, node: &Node) -> bool {
         match &node.kind {
             Kind::Local(local) => !self.locals.all[*local].is_readonly,
-            Kind::Field(_, field) => !self.world[*field].modifiers.has(Modifiers::READONLY),
+            Kind::Field(receiver, field) => self.can_change_field(receiver, *field),
+            Kind::This => self.can_change_this(node),
             Kind::Element(_) | Kind::Created => true,
             Kind::Property(call) => {
                 let is_field =
@@ -26,7 +27,7 @@ impl<'a> Binder<'_, 'a> {
 
     pub(super) fn is_discard(&self, expr: &'a Expr<'a>) -> bool {
         let is_member =
-            || self.context.class.is_some_and(|class| !self.lookup(Type::of(Base::Class(class)), "_").is_empty());
+            || self.context.class.is_some_and(|class| !self.lookup(self.world.own_type(class), "_").is_empty());
         matches!(&*expr.form, ExprForm::Name(segment) if segment.name.text == "_")
             && !self.locals.has("_")
             && !is_member()
@@ -46,8 +47,12 @@ impl<'a> Binder<'_, 'a> {
 
     pub(super) fn writable(&mut self, node: Node<'a>) -> Node<'a> {
         self.note_change(&node);
+        self.note_write(&node);
         let message = match &node.kind {
             _ if node.is_error() => return node,
+            Kind::Property(call) if let Some(field) = self.settable_field(call) => {
+                return Node::new(Kind::Field(Box::new(self.this(node.span)), field), node.ty, node.span);
+            }
             Kind::Property(call)
                 if !call.is_in_place && call.receiver.as_ref().is_some_and(|it| self.world.is_value_type(it.ty)) =>
             {
@@ -68,6 +73,12 @@ impl<'a> Binder<'_, 'a> {
                 return self.error(&rules::FIELD_CALLBACK, node.span, message);
             }
             _ if self.is_variable(&node) => return node,
+            Kind::Field(receiver, _)
+                if matches!(receiver.kind, Kind::Property(_) | Kind::Call(_))
+                    && self.world.is_value_type(receiver.ty) =>
+            {
+                "This would change a copy of the struct, and not the struct"
+            }
             Kind::Local(_) | Kind::Field(..) => "This variable is read-only",
             _ => "This is not a variable or a property",
         };
@@ -81,6 +92,9 @@ impl<'a> Binder<'_, 'a> {
         value: &'a Expr<'a>,
         span: Span,
     ) -> Node<'a> {
+        if operator.is_none() && super::tuples::is_deconstruction(target) {
+            return self.deconstruct(target, |binder| binder.value(value), false, span);
+        }
         if operator.is_none() && self.is_discard(target) {
             let value = self.typed_value(value);
             let (ty, target) = (value.ty, Node::new(Kind::Discard, value.ty, target.span));

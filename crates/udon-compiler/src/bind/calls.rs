@@ -49,7 +49,7 @@ impl<'a> Binder<'_, 'a> {
         arguments: &'a [syntax::Argument<'a>],
         span: Span,
     ) -> Node<'a> {
-        let owner = target.ty.class().filter(|_| is_base).map_or(target.ty, |class| self.world[class].base);
+        let owner = self.world.base_of(target.ty).filter(|_| is_base).unwrap_or(target.ty);
         let (name, mut given) = (Name { text: ApiMember::INDEXER, span }, self.arguments(arguments));
         if matches!(&given[..], [only] if self.is_slice_key(owner, &only.node)) {
             return self.slice_by(target, given.remove(0).node, span);
@@ -143,7 +143,8 @@ impl<'a> Binder<'_, 'a> {
         listed: &mut Vec<Namesake<'a>>,
     ) -> Resolution<'a> {
         for group in self.world.extension_groups(self.context.scope, name) {
-            let group: Vec<_> = group.into_iter().map(|symbol| Namesake { symbol, distance: 0 }).collect();
+            let group: Vec<_> =
+                group.into_iter().map(|symbol| Namesake { symbol, distance: 0, owner: Type::ERROR }).collect();
             let resolution =
                 self.resolve(&group, Request { owner: Type::ERROR, type_arguments, given, is_extension: true });
             listed.extend(group);
@@ -219,20 +220,20 @@ impl<'a> Binder<'_, 'a> {
 
     fn describe(&self, symbol: Symbol<'a>, owner: Type) -> String {
         let (name, type_parameters) = match symbol {
-            Symbol::User(id) => (self.world[id].name.to_owned(), self.world[id].type_parameters()),
+            Symbol::User(id) => (self.world[id].name.to_owned(), self.world.parameter_names(self.world[id].context())),
             Symbol::Api(member) if member.kind == MemberKind::Constructor => {
-                (format!("new {}", self.show(owner)), &[][..])
+                (format!("new {}", self.show(owner)), Vec::new())
             }
-            Symbol::Api(member) => (member.name.clone(), &[][..]),
+            Symbol::Api(member) => (member.name.clone(), Vec::new()),
         };
         let (parameters, _, arity) = self.shape(symbol, owner);
         let types: Vec<_> = parameters
             .iter()
-            .map(|it| format!("{}{}", prefix(it.passing), self.world.display(it.ty, type_parameters)))
+            .map(|it| format!("{}{}", prefix(it.passing), self.world.display(it.ty, &type_parameters)))
             .collect();
-        let generic: Vec<_> = (0..arity)
-            .map(|index| self.world.display(Type::of(Base::Parameter(index as u8)), type_parameters))
-            .collect();
+        let first = type_parameters.len().saturating_sub(arity);
+        let generic: Vec<_> =
+            Type::parameters(first..first + arity).map(|ty| self.world.display(ty, &type_parameters)).collect();
         let generic = if arity == 0 { String::new() } else { format!("<{}>", generic.join(", ")) };
         format!("{name}{generic}({})", types.join(", "))
     }
@@ -243,7 +244,9 @@ impl<'a> Binder<'_, 'a> {
         let is_address = is_initializer
             && member.call.as_ref().is_some_and(|it| it.signature.starts_with("VRCSDKBaseVRCUrl.__ctor"));
         // For these, the program calls other externs.
-        let is_on_parameter = call.receiver.as_ref().is_some_and(|receiver| receiver.ty.parameter().is_some());
+        let is_on_parameter =
+            call.receiver.as_ref().is_some_and(|it| it.ty.parameter().is_some() || self.world.is_own_interface(it.ty));
+        self.note_call_on_this(call, None);
         if !is_address && !is_on_parameter {
             member.call.iter().for_each(|it| self.check_exposed(it, span));
         }

@@ -80,7 +80,7 @@ impl Constant {
     }
 
     /// From one numeric type to another.
-    pub(super) fn convert(&self, to: Type, is_checked: bool) -> Folded {
+    pub fn convert(&self, to: Type, is_checked: bool) -> Folded {
         if let Some(value) = self.integer() {
             return match to {
                 Type::FLOAT => Ok((value as f32).into()),

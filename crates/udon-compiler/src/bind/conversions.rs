@@ -1,14 +1,16 @@
 //! Which conversions exist, and the nodes that perform them.
 
+use super::members::Namesake;
 use super::{Argument, Binder, Call, Constant, Kind, Node};
 use crate::rules;
-use crate::symbols::{Base, Constraints, Symbol, Type};
-use crate::syntax::{Modifiers, Passing, Span};
+use crate::symbols::{Base, Parameter, Symbol, Type};
+use crate::syntax::{Passing, Span};
 
 /// An `op_Implicit` or `op_Explicit`.
 #[derive(Clone, Copy)]
 struct Operator<'a> {
     symbol: Symbol<'a>,
+    owner: Type,
     from: Type,
     to: Type,
 }
@@ -27,16 +29,12 @@ pub(super) fn is_builtin(ty: Type) -> bool {
 }
 
 impl<'a> Binder<'_, 'a> {
-    pub(super) fn constraints(&self, parameter: Type) -> Option<&Constraints> {
-        self.world.signature(self.member?).constraints.get(parameter.parameter()?)
-    }
-
     /// The types, other than type parameters, that a type parameter is known to derive from.
     pub(super) fn bounds(&self, parameter: Type) -> Vec<Type> {
         let (mut reached, mut next) = (vec![parameter], 0);
         while let Some(&ty) = reached.get(next) {
-            for bound in self.constraints(ty).into_iter().flat_map(|it| &it.types) {
-                reached.extend((!reached.contains(bound)).then_some(*bound));
+            for bound in self.constraints(ty).into_iter().flat_map(|it| it.types) {
+                reached.extend((!reached.contains(&bound)).then_some(bound));
             }
             next += 1;
         }
@@ -102,6 +100,7 @@ impl<'a> Binder<'_, 'a> {
             }
             Kind::Lambda(lambda) => to.is_error() || self.lambda_converts(lambda, to),
             Kind::Methods(methods) => to.is_error() || self.methods_convert(methods, to),
+            _ if let Some(converts) = self.tuple_converts(node, to) => converts,
             _ if node.ty == Type::UNTYPED => true,
             _ => {
                 self.is_standard_for(node, to)
@@ -120,10 +119,7 @@ impl<'a> Binder<'_, 'a> {
     pub(super) fn is_castable(&self, from: Type, to: Type) -> bool {
         let world = self.world;
         let is_number = |ty| world.underlying(ty).unwrap_or(ty).is_numeric();
-        let is_open = |ty: Type| {
-            let is_sealed = ty.class().is_some_and(|id| world[id].modifiers.has(Modifiers::SEALED));
-            ty.rank == 0 && ty != Type::STRING && !is_sealed && !world.is_value_type(ty)
-        };
+        let is_open = |ty: Type| ty.rank == 0 && ty != Type::STRING && !world.is_sealed(ty);
         if let Some((from, to)) = from.element().zip(to.element()) {
             return from == to || self.is_reference(from) && self.is_reference(to) && self.is_castable(from, to);
         }
@@ -142,11 +138,14 @@ impl<'a> Binder<'_, 'a> {
             return None;
         }
         let mut operators = Vec::new();
-        for owner in [from, to].into_iter().filter(|ty| !is_builtin(*ty) && self.world.generic(ty.base).is_none()) {
+        for owner in [from, to].into_iter().filter(|ty| !is_builtin(*ty)) {
             for name in ["op_Implicit", "op_Explicit"].into_iter().take(1 + usize::from(is_cast)) {
-                for symbol in self.lookup(owner, name).into_iter().map(|it| it.symbol) {
+                for Namesake { symbol, owner, .. } in self.lookup(owner, name) {
                     let (parameters, result, _) = self.shape(symbol, owner);
-                    operators.extend(parameters.first().map(|first| Operator { symbol, from: first.ty, to: result }));
+                    let closed = |ty| self.world.substitute(ty, &self.class_arguments(symbol, owner));
+                    let operator =
+                        |first: &Parameter| Operator { symbol, owner, from: closed(first.ty), to: closed(result) };
+                    operators.extend(parameters.first().map(operator));
                 }
             }
         }
@@ -174,7 +173,8 @@ impl<'a> Binder<'_, 'a> {
     fn through(&mut self, operator: Operator<'a>, node: Node<'a>, to: Type, span: Span) -> Node<'a> {
         let node = self.standard(node, operator.from);
         let arguments = vec![Argument { parameter: 0, passing: Passing::Value, node }];
-        let call = Call { arguments, ..self.bare_call(operator.symbol, None) };
+        let type_arguments = self.class_arguments(operator.symbol, operator.owner);
+        let call = Call { arguments, type_arguments, ..self.bare_call(operator.symbol, None) };
         match operator.symbol {
             Symbol::User(id) => self.note_call(id, &call, span),
             Symbol::Api(member) => member.call.iter().for_each(|it| self.check_exposed(it, span)),
@@ -186,7 +186,8 @@ impl<'a> Binder<'_, 'a> {
     pub(super) fn standard(&mut self, node: Node<'a>, to: Type) -> Node<'a> {
         let (span, number) = (node.span, self.world.underlying(to).unwrap_or(to));
         match node.constant() {
-            _ if node.ty == to => node,
+            // Tuple types that are equal can still name their items differently.
+            _ if node.ty == to => Node { ty: to, ..node },
             _ if node.is_error() || to.is_error() => Node::error(span),
             Some(Constant::Null) if !self.world.is_value_type(to) => Node::literal(Constant::Null, to, span),
             Some(value) if number.is_numeric() && *value != Constant::Null => {
@@ -195,12 +196,19 @@ impl<'a> Binder<'_, 'a> {
                     Err(reason) => self.error(&rules::CONSTANT, span, reason),
                 }
             }
-            _ => Node::new(Kind::Convert(Box::new(node)), to, span),
+            _ => {
+                self.note_conversion(node.ty, to);
+                Node::new(Kind::Convert(Box::new(node)), to, span)
+            }
         }
     }
 
     pub(super) fn implicit(&mut self, node: Node<'a>, to: Type) -> Node<'a> {
         let span = node.span;
+        let node = match self.convert_tuple(node, to, false) {
+            Ok(converted) => return converted,
+            Err(node) => node,
+        };
         if node.ty == Type::UNTYPED || matches!(node.kind, Kind::Choose(_)) && !self.type_converts(node.ty, to) {
             return match node.kind {
                 Kind::New(arguments, initializer) => {
@@ -235,6 +243,10 @@ impl<'a> Binder<'_, 'a> {
     }
 
     pub(super) fn explicit(&mut self, node: Node<'a>, to: Type, span: Span) -> Node<'a> {
+        let node = match self.convert_tuple(node, to, true) {
+            Ok(converted) => return converted,
+            Err(node) => node,
+        };
         let converted = if node.ty == to && node.constant().is_none() {
             // The result of a cast is never a variable.
             Node::new(Kind::Convert(Box::new(node)), to, span)

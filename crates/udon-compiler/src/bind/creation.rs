@@ -19,6 +19,11 @@ impl<'a> Binder<'_, 'a> {
         span: Span,
     ) -> Node<'a> {
         let object = self.construct(ty, arguments, span);
+        self.initialized(object, initializer, span)
+    }
+
+    pub(super) fn initialized(&mut self, object: Node<'a>, initializer: Option<&'a Expr<'a>>, span: Span) -> Node<'a> {
+        let ty = object.ty;
         let Some(ExprForm::Initializer(items)) = initializer.map(|it| &*it.form).filter(|_| !object.is_error()) else {
             return object;
         };
@@ -40,8 +45,8 @@ impl<'a> Binder<'_, 'a> {
             return self.invoke(group(self, Name { text: "Add", span }, object), given, span);
         };
         let target = match &*target.form {
-            _ if matches!(*value.form, ExprForm::Initializer(_)) => {
-                return self.unsupported(value.span, "an initialiser with no `new`");
+            ExprForm::Brackets(keys) if let (Some(element), [key]) = (owner.element(), &keys[..]) => {
+                Node::new(Kind::Element(Box::new([object, self.array_index(&key.value)])), element, target.span)
             }
             ExprForm::Brackets(keys) => self.indexer(object, false, keys, target.span),
             ExprForm::Name(member) if self.lookup(owner, member.name.text).is_empty() => {
@@ -57,6 +62,13 @@ impl<'a> Binder<'_, 'a> {
                 "An initialiser sets a member by its name, or an item by `[key]`",
             ),
         };
+        if matches!(*value.form, ExprForm::Initializer(_)) {
+            let target = self.read(target);
+            if self.world.is_value_type(target.ty) {
+                return self.unsupported(value.span, "filling a struct without `new`");
+            }
+            return self.initialized(target, Some(value), span);
+        }
         let target = self.writable(target);
         let (value, ty) = (self.converted(value, target.ty), target.ty);
         Node::new(Kind::Assign(Box::new([target, value])), ty, span)
@@ -75,11 +87,14 @@ impl<'a> Binder<'_, 'a> {
             _ => {}
         }
         let given = self.arguments(arguments);
+        if self.world.is_plain(ty) || self.world.is_own_interface(ty) || ty.parameter().is_some() {
+            return self.construct_own(ty, given, span);
+        }
         if given.is_empty() && self.world.is_value_type(ty) {
             self.check_storage(ty, span, || "the new value".to_owned());
             return self.default_of(ty, span);
         }
-        if self.world.declaration(ty).is_some() || ty.parameter().is_some() || ty.rank > 0 {
+        if self.world.declaration(ty).is_some() || ty.rank > 0 {
             self.unsupported(span, &format!("making a `{}` with `new`", self.show(ty)));
             return self.abandon(&given, span);
         }

@@ -4,7 +4,7 @@ use super::delegates::{Callable, Methods};
 use super::members::Group;
 use super::{Binder, Constant, Kind, Node};
 use crate::rules;
-use crate::symbols::{Base, Found, Type};
+use crate::symbols::{Found, Type};
 use crate::syntax::{Argument, Expr, ExprForm, Passing, Span, TypeSyntax};
 
 /// What an expression stands for. A value may still be a property that cannot be read.
@@ -79,9 +79,10 @@ impl<'a> Binder<'_, 'a> {
             ExprForm::Lambda(lambda) => return self.lambda(lambda, span),
             ExprForm::Range(start, end) => return self.range_value([start, end], span),
             ExprForm::NewGrid(dimensions, rows) => return self.new_grid((None, *dimensions), &[], Some(rows), span),
-            ExprForm::With(..) => "`with`",
+            ExprForm::With(value, initializer) => return self.with(value, initializer, span),
             ExprForm::Other(what) => what,
-            _ => "a tuple",
+            ExprForm::Tuple(items) => return self.tuple(items, span),
+            _ => "a declaration inside an expression",
         };
         self.unsupported(span, refused)
     }
@@ -122,7 +123,7 @@ impl<'a> Binder<'_, 'a> {
     pub(super) fn read(&mut self, node: Node<'a>) -> Node<'a> {
         self.check_accessor(&node, true);
         // Nothing can be said of an object whose class has an unknown base.
-        if let Some(broken) = node.ty.class().and_then(|class| self.world.broken_base(class)) {
+        if let Some(broken) = self.world.declaration(node.ty).and_then(|class| self.world.broken_base(class)) {
             self.problems.extend_from_slice(&self.world[broken].problems);
             return Node::error(node.span);
         }
@@ -172,7 +173,7 @@ impl<'a> Binder<'_, 'a> {
     pub(super) fn this(&mut self, span: Span) -> Node<'a> {
         self.locals.function.into_iter().for_each(|it| self.functions.heads[it].uses_this = true);
         match self.context.class.filter(|_| self.has_this) {
-            Some(class) => Node::new(Kind::This, Type::of(Base::Class(class)), span),
+            Some(class) => Node::new(Kind::This, self.world.own_type(class), span),
             None => self.error(&rules::WRONG_KIND, span, "There is no `this` in a static member or an initialiser"),
         }
     }
@@ -182,6 +183,7 @@ impl<'a> Binder<'_, 'a> {
         match word {
             _ if ty.is_error() => Node::error(span),
             "default" => self.default_of(ty, span),
+            "typeof" if self.world.is_plain(ty) => self.call_objects("TypeOf", &[ty], Vec::new(), span),
             "typeof" => match self.world.type_value(ty, self.site(span)) {
                 Ok(_) => Node::new(Kind::TypeOf(ty), Type::TYPE, span),
                 Err(problem) => self.report(problem),

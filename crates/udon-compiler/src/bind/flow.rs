@@ -13,6 +13,7 @@ use crate::syntax::{BinaryOperator, Passing, Span, UnaryOperator};
 type State = Option<Vec<u64>>;
 
 struct Flow<'b, 'a> {
+    world: &'b World<'a>,
     locals: &'b [Local<'a>],
     /// The nested function whose code this is.
     function: Option<usize>,
@@ -37,10 +38,10 @@ struct Summary {
 }
 
 impl<'b, 'a> Flow<'b, 'a> {
-    fn new(locals: &'b [Local<'a>], summaries: &'b [Summary], file: u32) -> Self {
+    fn new(world: &'b World<'a>, locals: &'b [Local<'a>], summaries: &'b [Summary], file: u32) -> Self {
         let (function, parameters, own, broken, continued, problems) = Default::default();
         let state = Some(vec![0; locals.len().div_ceil(64)]);
-        Self { locals, function, parameters, summaries, own, file, state, broken, continued, problems }
+        Self { world, locals, function, parameters, summaries, own, file, state, broken, continued, problems }
     }
 
     fn run(mut self, root: &Stmt, name: &str, result: Type, span: Span) -> Self {
@@ -56,8 +57,8 @@ impl<'b, 'a> Flow<'b, 'a> {
     }
 }
 
-pub(super) fn can_end(locals: &[Local], root: &Stmt) -> bool {
-    let mut flow = Flow::new(locals, &[], 0);
+pub(super) fn can_end<'a>(world: &World<'a>, locals: &[Local<'a>], root: &Stmt) -> bool {
+    let mut flow = Flow::new(world, locals, &[], 0);
     flow.statement(root);
     flow.state.is_some()
 }
@@ -75,7 +76,7 @@ pub(super) fn check<'a>(world: &World<'a>, body: &Body<'a>, id: MemberId) -> Vec
             if body.locals.get(parameters.clone()).is_none() || matches!(root, Stmt::Error) {
                 continue;
             }
-            let flow = Flow { function: Some(index), parameters, ..Flow::new(&body.locals, &summaries, file) };
+            let flow = Flow { function: Some(index), parameters, ..Flow::new(world, &body.locals, &summaries, file) };
             let Flow { mut own, problems: found, .. } = flow.run(root, head.name, head.result, head.span);
             problems.extend(found);
             own.needs.extend(&summaries[index].needs);
@@ -84,7 +85,7 @@ pub(super) fn check<'a>(world: &World<'a>, body: &Body<'a>, id: MemberId) -> Vec
             summaries[index] = own;
         }
     }
-    let flow = Flow { parameters: 0..signature.parameters.len(), ..Flow::new(&body.locals, &summaries, file) };
+    let flow = Flow { parameters: 0..signature.parameters.len(), ..Flow::new(world, &body.locals, &summaries, file) };
     problems.extend(flow.run(&body.root, world[id].name, signature.result, span).problems);
     problems
 }
@@ -346,6 +347,13 @@ impl Flow<'_, '_> {
                 local.into_iter().for_each(|local| self.assign(local));
             }
             Kind::Field(inner, _) | Kind::Convert(inner) | Kind::Unary(_, inner) => self.value(inner),
+            Kind::InFile(_, inner) => self.value(inner),
+            Kind::Tuple(items) => items.iter().for_each(|item| self.value(item)),
+            Kind::Deconstruct(steps, pairs) => {
+                let written = Vec::from_iter(pairs.iter().filter_map(|[target, _]| self.target(target)));
+                steps.iter().for_each(|step| self.value(step));
+                written.into_iter().for_each(|local| self.assign(local));
+            }
             Kind::Element(parts) | Kind::Binary(_, parts) | Kind::Update { parts, .. } => {
                 parts.iter().for_each(|it| self.value(it))
             }
@@ -363,6 +371,7 @@ impl Flow<'_, '_> {
     fn target(&mut self, node: &Node) -> Option<LocalId> {
         match &node.kind {
             Kind::Local(local) => return Some(*local),
+            Kind::Field(receiver, _) if self.world.is_value_type(receiver.ty) => return self.target(receiver),
             Kind::Property(call)
                 if call.is_in_place && matches!(call.target, Symbol::Api(it) if it.kind == MemberKind::Field) =>
             {

@@ -72,11 +72,8 @@ impl<'a> Binder<'_, 'a> {
             format.extend(style.into_iter().chain([CLOSE]).chain(after));
         }
         let format = Constant::String(format.into());
-        Node::new(
-            if holes.is_empty() { Kind::Constant(format) } else { Kind::Format(format, items) },
-            Type::STRING,
-            span,
-        )
+        let kind = if holes.is_empty() { Kind::Constant(format) } else { Kind::Format(format, items) };
+        self.with_text_effects(Node::new(kind, Type::STRING, span))
     }
 }
 

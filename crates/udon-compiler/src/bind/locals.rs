@@ -125,6 +125,13 @@ impl<'a> Binder<'_, 'a> {
         }
     }
 
+    pub(super) fn with_locals_hidden<T>(&mut self, bind: impl FnOnce(&mut Self) -> T) -> T {
+        let visible = std::mem::take(&mut self.locals.visible);
+        let result = bind(self);
+        self.locals.visible = visible;
+        result
+    }
+
     /// A local's scope is its whole block, also before its declaration.
     pub(super) fn foresee(&mut self, statements: &'a [Stmt<'a>]) {
         for statement in statements {

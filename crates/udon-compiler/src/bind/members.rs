@@ -3,7 +3,7 @@
 use scenewright_udon_api::{self as api, Member as ApiMember, MemberKind, TypeId};
 
 use super::expressions::Meaning;
-use super::{Binder, Call, Kind, Node};
+use super::{Binder, Call, Called, Kind, Node};
 use crate::diagnostic::Problem;
 use crate::rules;
 use crate::symbols::{Form, MemberId, Symbol, Type};
@@ -31,6 +31,8 @@ pub(super) struct Namesake<'a> {
     pub symbol: Symbol<'a>,
     /// How many classes up it is first declared. A method that applies hides all that are further up.
     pub distance: usize,
+    /// The type in which it was found, with its arguments.
+    pub owner: Type,
 }
 
 impl<'a> Binder<'_, 'a> {
@@ -52,7 +54,8 @@ impl<'a> Binder<'_, 'a> {
 
     pub(super) fn is_static(&self, symbol: Symbol) -> bool {
         match symbol {
-            Symbol::User(id) => self.world[id].is_static(),
+            // A constructor is called on no object.
+            Symbol::User(id) => self.world[id].is_static() || self.world[id].is_constructor(),
             Symbol::Api(member) => member.is_static,
         }
     }
@@ -71,13 +74,20 @@ impl<'a> Binder<'_, 'a> {
             let mut each = self.bounds(ty).into_iter().map(|bound| self.lookup(bound, name));
             return each.find(|found| !found.is_empty()).unwrap_or_else(|| self.lookup(Type::OBJECT, name));
         }
-        for (distance, class) in world.declaration(ty).into_iter().flat_map(|class| world.chain(class)).enumerate() {
+        let (name, is_interface) = (self.item_field_name(ty, name), world.is_own_interface(ty));
+        let owners: Vec<Type> = match name {
+            ApiMember::CONSTRUCTOR => vec![ty],
+            _ if is_interface => world.supertypes(ty),
+            _ => world.ancestors(ty).map(|(_, owner)| owner).collect(),
+        };
+        for (distance, &owner) in owners.iter().enumerate() {
+            let Some(class) = world.declaration(owner) else { continue };
             for &id in world[class].named(name).iter().filter(|id| self.can_reach(**id)) {
                 let is_above = |lower| world.overrides(lower).any(|it| it == id);
                 let overrides = |it: &&mut Namesake| matches!(it.symbol, Symbol::User(lower) if is_above(lower));
                 match found.iter_mut().take_while(|_| world[id].is_virtual()).find(overrides) {
                     Some(lower) => lower.distance = distance,
-                    None => found.push(Namesake { symbol: Symbol::User(id), distance }),
+                    None => found.push(Namesake { symbol: Symbol::User(id), distance, owner }),
                 }
             }
         }
@@ -89,9 +99,13 @@ impl<'a> Binder<'_, 'a> {
                     .as_ref()
                     .is_some_and(|call| call.signature.contains("__TArray") || call.signature.contains("IEnumerableT"))
         };
-        let inherited = world.api_members(ty, name);
-        let inherited = inherited.iter().filter(|member| !is_bound(member));
-        found.extend(inherited.map(|member| Namesake { symbol: Symbol::Api(member), distance: usize::MAX }));
+        let of_api =
+            owners.iter().filter(|it| is_interface && world.is_interface(**it) && !world.is_own_interface(**it));
+        for &owner in of_api.chain([&ty]).filter(|_| name != ApiMember::CONSTRUCTOR || !world.is_plain(ty)) {
+            let inherited = world.api_members(owner, name);
+            let inherited = inherited.iter().filter(|member| !is_bound(member));
+            found.extend(inherited.map(|member| Namesake { symbol: Symbol::Api(member), distance: usize::MAX, owner }));
+        }
         match found.first() {
             Some(first) if !self.is_method(first.symbol) => found.truncate(1),
             _ => found.retain(|it| self.is_method(it.symbol)),
@@ -153,7 +167,7 @@ impl<'a> Binder<'_, 'a> {
     }
 
     pub(super) fn member(&mut self, group: Group<'a>, span: Span) -> Meaning<'a> {
-        let Some(symbol) = group.found.first().map(|it| it.symbol).filter(|symbol| !self.is_method(*symbol)) else {
+        let Some(&Namesake { symbol, owner, .. }) = group.found.first().filter(|it| !self.is_method(it.symbol)) else {
             return Meaning::Methods(Box::new(group));
         };
         if !group.type_arguments.is_empty() {
@@ -163,8 +177,9 @@ impl<'a> Binder<'_, 'a> {
                 format!("`{}` takes no type arguments", group.name.text),
             ));
         }
+        let type_arguments = self.class_arguments(symbol, owner);
         let ty = match symbol {
-            Symbol::User(id) => self.use_member(id, span),
+            Symbol::User(id) => self.world.substitute(self.use_member(id, span), &type_arguments),
             Symbol::Api(member) => self.world.import(&member.result, group.owner),
         };
         self.check_event_use(symbol, group.name);
@@ -177,29 +192,40 @@ impl<'a> Binder<'_, 'a> {
         Meaning::Value(match symbol {
             Symbol::Api(ApiMember { constant: Some(value), .. }) => self.api_constant(value, ty, span),
             Symbol::User(id) if self.world[id].modifiers.has(Modifiers::CONST) => self.named_constant(id, span),
-            Symbol::User(id) if self.world[id].borrows_parameters() => {
-                self.unsupported(span, "a field or property of a generic class")
-            }
             Symbol::User(id) if !matches!(self.world[id].form, Form::Property { .. }) => match receiver {
                 Some(receiver) => Node::new(Kind::Field(Box::new(receiver), id), ty, span),
                 None => self.unsupported(span, "a static field"),
             },
             _ => Node::new(
-                Kind::Property(Box::new(Call { is_base: group.is_base, ..self.bare_call(symbol, receiver) })),
+                Kind::Property(Box::new(Call {
+                    is_base: group.is_base,
+                    type_arguments,
+                    ..self.bare_call(symbol, receiver)
+                })),
                 ty,
                 span,
             ),
         })
     }
 
+    /// The type arguments of the source class in which a member was found.
+    pub(super) fn class_arguments(&self, symbol: Symbol, owner: Type) -> Vec<Type> {
+        if matches!(symbol, Symbol::User(_)) { self.world.arguments(owner) } else { Vec::new() }
+    }
+
     pub(super) fn bare_call(&self, target: Symbol<'a>, receiver: Option<Node<'a>>) -> Call<'a> {
         // Nothing can be assigned to the variable of a `foreach`, but a method works on it and not on a copy.
-        let is_method = matches!(target, Symbol::Api(member) if member.kind == MemberKind::Method);
+        let is_method = match target {
+            Symbol::Api(member) => member.kind == MemberKind::Method,
+            Symbol::User(id) => matches!(self.world[id].form, Form::Method(_)),
+        };
+        let may_be_struct =
+            |ty: Type| self.world.is_value_type(ty) || matches!(target, Symbol::User(_)) && !self.is_reference(ty);
         let is_own = |node: &Node| {
             self.is_variable(node)
                 || is_method && matches!(node.kind, Kind::Local(local) if self.locals.all[local].passing.is_none())
         };
-        let is_in_place = receiver.as_ref().is_some_and(|it| self.world.is_value_type(it.ty) && is_own(it));
+        let is_in_place = receiver.as_ref().is_some_and(|it| may_be_struct(it.ty) && is_own(it));
         Call { target, receiver, type_arguments: Vec::new(), arguments: Vec::new(), is_base: false, is_in_place }
     }
 
@@ -236,13 +262,15 @@ impl<'a> Binder<'_, 'a> {
             }
         };
         if self.world.declaration(node.ty).is_some()
-            && !self.world.is_behaviour(node.ty)
+            && !self.world.declaration(node.ty).is_some_and(|class| self.world[class].is_plain)
+            && !self.world.is_interface(node.ty)
+            && !(self.world.is_behaviour(node.ty) || matches!(node.kind, Kind::This))
             && !self.world.is_user_enum(node.ty)
             && self.world.special_storage(node.ty).is_none()
         {
             self.unsupported(
                 name.span,
-                &format!("a member of an object of `{}`, which is no behaviour", self.show(node.ty)),
+                &format!("a member of an object of `{}`, which Udon cannot make", self.show(node.ty)),
             );
             return Err(());
         }
@@ -252,15 +280,16 @@ impl<'a> Binder<'_, 'a> {
     /// Notes what a program needs in order to run a source method or accessor.
     pub(super) fn note_call(&mut self, id: MemberId, call: &Call, span: Span) {
         let member = &self.world[id];
+        let (type_arguments, is_remote) = (call.type_arguments.clone(), call.is_remote());
+        self.uses.calls.push(Called { member: id, type_arguments, is_remote });
+        self.note_call_on_this(call, Some(id));
         if call.is_base && member.modifiers.has(Modifiers::ABSTRACT) {
             self.error(&rules::WRONG_KIND, span, format!("The base's `{}` is abstract", member.name));
         } else if self.world[member.class].kind == crate::syntax::TypeKind::Delegate {
             // The code is in the program that made the delegate.
-        } else if call.is_remote() && !member.type_parameters().is_empty() {
-            self.unsupported(span, "a generic method of another behaviour");
-        } else if call.is_remote() {
+        } else if is_remote && self.world[member.class].is_behaviour {
             self.uses.remote.push(id);
-        } else if member.is_static() && !self.world.is_builtin(id) {
+        } else if (member.is_static() || !self.world[member.class].is_behaviour) && !self.world.is_builtin(id) {
             self.uses.statics.push(id);
         }
     }
@@ -277,6 +306,7 @@ impl<'a> Binder<'_, 'a> {
             }
             Symbol::User(property) => {
                 let accessor = self.world.accessor(property, is_getter).filter(|id| self.can_reach(*id));
+                let accessor = accessor.filter(|id| self.can_use_accessor(*id, call));
                 accessor.into_iter().for_each(|id| self.note_call(id, call, node.span));
                 (self.world[property].name, accessor.is_some())
             }

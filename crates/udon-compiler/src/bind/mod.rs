@@ -4,6 +4,8 @@ mod arguments;
 mod assignments;
 mod calls;
 mod constant;
+mod constraints;
+mod constructors;
 mod conversions;
 mod coverage;
 mod creation;
@@ -22,6 +24,7 @@ mod named_constants;
 mod names;
 mod nested;
 mod nullable;
+mod objects;
 mod operators;
 mod overloads;
 mod patterns;
@@ -29,6 +32,7 @@ mod slices;
 mod statements;
 mod switches;
 mod tree;
+mod tuples;
 
 pub(crate) use constant::Constant;
 pub(crate) use named_constants::Evaluated;
@@ -118,7 +122,9 @@ impl<'w, 'a> Binder<'w, 'a> {
     fn into_body(mut self, id: MemberId) -> Body<'a> {
         let (member, signature) = (&self.world[id], self.world.signature(id));
         self.problems.extend_from_slice(&signature.problems);
+        self.check_constraints(signature.result, member.site.span);
         for parameter in &signature.parameters {
+            self.check_constraints(parameter.ty, parameter.span);
             let name = syntax::Name { text: parameter.name, span: parameter.span };
             let local = self.declare(name, parameter.ty, parameter.passing == Passing::In);
             self.locals.all[local].passing = Some(parameter.passing);
@@ -131,6 +137,9 @@ impl<'w, 'a> Binder<'w, 'a> {
             Form::Field { value: Some(value), .. } => {
                 let (node, fresh) = self.scope(|binder| binder.initial_value(value, signature.result));
                 Stmt::Return(Some(node.after(fresh)), value.span)
+            }
+            Form::Method(method) if member.is_constructor() && self.has_this => {
+                self.block(|binder| binder.constructor(id, method))
             }
             Form::Method(syntax::Method { body: Some(body), .. })
             | Form::Accessor { syntax: syntax::Accessor { body: Some(body), .. }, .. } => {
@@ -164,6 +173,7 @@ impl<'w, 'a> Binder<'w, 'a> {
         if result != Type::VOID {
             return Stmt::Return(Some(field), span);
         }
+        self.note_write(&field);
         Stmt::Expression(Node::new(Kind::Assign(Box::new([field, Node::new(Kind::Local(0), ty, span)])), ty, span))
     }
 
@@ -186,13 +196,16 @@ impl<'w, 'a> Binder<'w, 'a> {
     }
 
     fn show(&self, ty: Type) -> String {
-        self.world.display(ty, self.context.type_parameters)
+        self.world.display(ty, &self.world.parameter_names(self.context))
     }
 
     fn resolve_type(&mut self, syntax: &'a TypeSyntax<'a>) -> Type {
         match self.world.resolve_type(self.context, syntax, &mut self.problems) {
             Type::VOID => self.error(&rules::WRONG_KIND, syntax.span, "`void` is not the type of a value").ty,
-            ty => ty,
+            ty => {
+                self.check_constraints(ty, syntax.span);
+                ty
+            }
         }
     }
 

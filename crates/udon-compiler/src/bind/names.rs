@@ -5,7 +5,7 @@ use super::members::{Group, Receiver};
 use super::{Binder, Node};
 use crate::diagnostic::Problem;
 use crate::rules;
-use crate::symbols::{Base, Found, Type};
+use crate::symbols::{Found, Type};
 use crate::syntax::{Expr, ExprForm, Segment, Span};
 
 impl<'a> Binder<'_, 'a> {
@@ -17,7 +17,7 @@ impl<'a> Binder<'_, 'a> {
             return Meaning::Value(node);
         }
         for class in world.enclosing(self.context.class) {
-            let owner = Type::of(Base::Class(class));
+            let owner = world.own_type(class);
             let found = self.lookup(owner, name);
             if !found.is_empty() {
                 let receiver = if Some(class) == self.context.class { Receiver::Implied } else { Receiver::Static };
@@ -34,7 +34,7 @@ impl<'a> Binder<'_, 'a> {
             let group = Group { found, ..self.group(Receiver::Static, Type::ERROR, segment) };
             return self.member(group, span);
         }
-        let own = self.context.class.map_or(Type::OBJECT, |class| Type::of(Base::Class(class)));
+        let own = self.context.class.map_or(Type::OBJECT, |class| world.own_type(class));
         if self.explain_absence(own, segment.name) {
             return Meaning::Value(Node::error(span));
         }
@@ -93,7 +93,7 @@ impl<'a> Binder<'_, 'a> {
         if let Some(member) = self.nullable_member(node.ty, segment.name.text) {
             return Meaning::Value(Node { span, ..member(self, node) });
         }
-        let owner = node.ty.class().filter(|_| is_base).map_or(node.ty, |class| self.world[class].base);
+        let owner = self.world.base_of(node.ty).filter(|_| is_base).unwrap_or(node.ty);
         let mut found = self.lookup(owner, segment.name.text);
         if is_called && found.first().is_some_and(|first| !self.is_method(first.symbol)) {
             // `list.Count()` can be an extension method.

@@ -107,7 +107,10 @@ impl<'a> Binder<'_, 'a> {
 
     /// Whether control can reach the end of a function that has been bound.
     pub(super) fn can_end(&self, index: usize) -> bool {
-        self.functions.roots.iter().any(|(it, root)| *it == index && super::flow::can_end(&self.locals.all, root))
+        self.functions
+            .roots
+            .iter()
+            .any(|(it, root)| *it == index && super::flow::can_end(self.world, &self.locals.all, root))
     }
 
     /// Notes that the function in hand uses a local, which may be an outer function's.
@@ -167,6 +170,15 @@ impl<'a> Binder<'_, 'a> {
         for head in &heads {
             if head.is_static && (head.uses_this || !head.captures.is_empty()) {
                 self.error(&rules::WRONG_KIND, head.span, "A `static` function cannot use the variables around it");
+            }
+            if head.uses_this
+                && self.context.class.is_some_and(|class| self.world[class].kind == syntax::TypeKind::Struct)
+            {
+                self.error(
+                    &rules::WRONG_KIND,
+                    head.span,
+                    "In a struct, a lambda or local function cannot use `this`. Copy it to a local",
+                );
             }
             for &local in head.captures.iter().filter(|_| head.is_delegate) {
                 self.locals.all[local].is_cell = self.locals.all[local].is_changed;

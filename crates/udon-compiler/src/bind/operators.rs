@@ -83,11 +83,15 @@ impl<'a> Binder<'_, 'a> {
         for ty in
             operands.iter().map(|node| node.ty).filter(|ty| !is_builtin(*ty) && self.world.underlying(*ty).is_none())
         {
-            for Namesake { symbol, distance } in self.lookup(ty, name) {
-                let parameters = |symbol| self.shape(symbol, ty).0.into_iter().map(|it| it.ty);
-                let is_of_object = matches!(symbol, Symbol::Api(_)) && parameters(symbol).all(|ty| ty == Type::OBJECT);
-                if !is_of_object && !found.iter().any(|known| parameters(known.symbol).eq(parameters(symbol))) {
-                    found.push(Namesake { symbol, distance });
+            for next in self.lookup(ty, name) {
+                let parameters = |&Namesake { symbol, owner, .. }: &Namesake<'a>| {
+                    let (world, arguments) = (self.world, self.class_arguments(symbol, owner));
+                    self.shape(symbol, owner).0.into_iter().map(move |it| world.substitute(it.ty, &arguments))
+                };
+                let is_of_object =
+                    matches!(next.symbol, Symbol::Api(_)) && parameters(&next).all(|ty| ty == Type::OBJECT);
+                if !is_of_object && !found.iter().any(|known| parameters(known).eq(parameters(&next))) {
+                    found.push(next);
                 }
             }
         }
@@ -127,11 +131,21 @@ impl<'a> Binder<'_, 'a> {
             }
             _ => {}
         }
+        if operator.is_equality() {
+            [left, right] = match self.compare_tuples(operator, [left, right], span) {
+                Ok(result) => return result,
+                Err(operands) => operands,
+            };
+        }
         if let Some(ty) = self.delegate_operands(operator, &left, &right) {
             return self.on_delegates(operator, [left, right], ty, span);
         }
         if self.is_lifted(operator, left.ty, right.ty) {
             return self.lifted_binary(operator, [left, right], span);
+        }
+        if operator.is_equality() {
+            left = self.as_own_type(left, right.ty);
+            right = self.as_own_type(right, left.ty);
         }
         let [left, right] = [left, right].map(|node| if node.ty == Type::UNTYPED { self.typed(node) } else { node });
         let [left, right] = match self.declared_operator(operator.method_name(), [left, right], span) {
@@ -141,7 +155,8 @@ impl<'a> Binder<'_, 'a> {
         if operator == Op::Add && (left.ty == Type::STRING || right.ty == Type::STRING) {
             let [left, right] =
                 [left, right].map(|node| if node.ty == Type::NULL { self.standard(node, Type::STRING) } else { node });
-            return self.builtin(operator, left, right, Type::STRING, span);
+            let joined = self.builtin(operator, left, right, Type::STRING, span);
+            return self.with_text_effects(joined);
         }
         if let Some(result) = self.enum_result(operator, &left, &right) {
             return self.on_enums(operator, left, right, result, span);
@@ -155,8 +170,11 @@ impl<'a> Binder<'_, 'a> {
             );
             return self.error(&rules::OPERATOR, span, message);
         };
+        // Comparing references lets no object out as an `object`.
+        let boxed = self.uses.boxed.len();
         let (left, right) =
             (self.implicit(left, ty), self.implicit(right, if operator.is_shift() { Type::INT } else { ty }));
+        self.uses.boxed.truncate(boxed);
         self.builtin(operator, left, right, if operator.is_comparison() { Type::BOOL } else { ty }, span)
     }
 
@@ -179,7 +197,8 @@ impl<'a> Binder<'_, 'a> {
         }
         let plain =
             self.operand_type(if operator.is_bitwise() { &[Type::BOOL] } else { &[Type::BOOL, Type::STRING] }, &both);
-        let has_null = both.iter().any(|node| node.ty == Type::NULL);
+        let has_null =
+            both.iter().any(|node| node.ty == Type::NULL) && !both.iter().any(|it| self.world.is_own_struct(it.ty));
         let are_references = both.iter().all(|node| self.is_reference(node.ty)) && self.is_castable(left.ty, right.ty);
         plain.or((operator.is_equality() && (has_null || are_references)).then_some(Type::OBJECT))
     }

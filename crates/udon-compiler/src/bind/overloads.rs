@@ -6,7 +6,7 @@ use scenewright_udon_api::{self as api, MemberKind};
 
 use super::members::Namesake;
 use super::{Binder, Node};
-use crate::symbols::{Base, MemberId, Parameter, Symbol, Type, World};
+use crate::symbols::{Base, Parameter, Symbol, Type, World};
 use crate::syntax::{Passing, Span};
 
 /// An argument as it is written.
@@ -33,7 +33,10 @@ pub(super) struct Choice<'a> {
     /// As declared, with type parameters.
     pub parameters: Vec<Parameter<'a>>,
     pub result: Type,
+    /// Those of its class, then its own.
     pub type_arguments: Vec<Type>,
+    /// How many are its own.
+    arity: usize,
     /// For each argument, its parameter.
     pub positions: Vec<usize>,
     /// Whether the last arguments make up the `params` array.
@@ -69,8 +72,14 @@ impl<'a> Binder<'_, 'a> {
     /// An overload that Udon lacks is chosen only when no other applies.
     pub(super) fn resolve(&self, found: &[Namesake<'a>], request: Request<'_, 'a>) -> Resolution<'a> {
         let mut choices: Vec<Choice> = found.iter().filter_map(|namesake| self.apply(*namesake, request)).collect();
-        let standing =
-            |choice: &Choice| (matches!(choice.symbol, Symbol::Api(it) if !it.is_exposed()), choice.distance);
+        // A constraint's method stands for that of the type argument.
+        let is_of_constraint = |member: &api::Member| {
+            request.owner.parameter().is_some()
+                && self.world.is_interface(self.world.import(&member.owner, Type::ERROR))
+        };
+        let is_lacking =
+            |symbol: Symbol| matches!(symbol, Symbol::Api(it) if !it.is_exposed() && !is_of_constraint(it));
+        let standing = |choice: &Choice| (is_lacking(choice.symbol), choice.distance);
         let nearest = choices.iter().map(standing).min();
         choices.retain(|choice| Some(standing(choice)) == nearest);
         let beats = |a: usize, b: usize| self.compare(&choices[a], &choices[b], request.given) == Ordering::Greater;
@@ -89,7 +98,9 @@ impl<'a> Binder<'_, 'a> {
             Symbol::Api(member) => member,
             Symbol::User(id) => {
                 let signature = self.world.signature(id);
-                return (signature.parameters.clone(), signature.result, signature.constraints.len());
+                let member = &self.world[id];
+                let result = if member.is_constructor() { self.world.own_type(member.class) } else { signature.result };
+                return (signature.parameters.clone(), result, member.type_parameters().len());
             }
         };
         let parameters = member.parameters.iter().map(|parameter| Parameter {
@@ -111,15 +122,16 @@ impl<'a> Binder<'_, 'a> {
     }
 
     fn apply(&self, namesake: Namesake<'a>, request: Request<'_, 'a>) -> Option<Choice<'a>> {
-        self.apply_shape(namesake, self.shape(namesake.symbol, request.owner), request)
+        self.apply_shape(namesake, self.shape(namesake.symbol, namesake.owner), request)
     }
 
     pub(super) fn apply_shape(
         &self,
-        Namesake { symbol, distance }: Namesake<'a>,
+        Namesake { symbol, distance, owner }: Namesake<'a>,
         (parameters, result, arity): (Vec<Parameter<'a>>, Type, usize),
         request: Request<'_, 'a>,
     ) -> Option<Choice<'a>> {
+        let request = Request { owner, ..request };
         if !request.type_arguments.is_empty() && request.type_arguments.len() != arity {
             return None;
         }
@@ -131,6 +143,7 @@ impl<'a> Binder<'_, 'a> {
             parameters,
             result,
             type_arguments,
+            arity,
             positions,
             is_expanded: false,
             uses_defaults: false,
@@ -144,12 +157,10 @@ impl<'a> Binder<'_, 'a> {
 
     fn fits(&self, choice: &mut Choice<'a>, arity: usize, request: Request<'_, 'a>) -> Option<()> {
         place_arguments(choice, request.given)?;
-        choice.type_arguments = match (choice.symbol, request.type_arguments) {
-            (Symbol::User(id), written) if self.world[id].borrows_parameters() => {
-                self.class_arguments(id, request.owner).filter(|_| written.is_empty())?
-            }
-            (_, []) => self.infer(&[], arity, choice, request.given)?,
-            (_, written) => written.to_vec(),
+        let known = self.class_arguments(choice.symbol, request.owner);
+        choice.type_arguments = match request.type_arguments {
+            [] => self.infer(&known, known.len() + arity, choice, request.given)?,
+            written => [&known, written].concat(),
         };
         let is_api = matches!(choice.symbol, Symbol::Api(_));
         let accepts = |(index, given): (usize, &Given<'a>)| {
@@ -178,7 +189,10 @@ impl<'a> Binder<'_, 'a> {
         let solve = |parameter: usize, pairs: &[(Type, Type)]| {
             let mut bounds = Vec::new();
             for (declared, actual) in pairs.iter().filter(|(_, actual)| actual.is_proper()) {
-                self.world.match_parameter(parameter, *declared, *actual, &mut bounds);
+                let constraints = if declared.parameter().is_none() { self.bounds(*actual) } else { Vec::new() };
+                for actual in constraints.into_iter().filter(|it| it != actual).chain([*actual]) {
+                    self.world.match_parameter(parameter, *declared, actual, &mut bounds);
+                }
             }
             known.get(parameter).copied().or_else(|| self.common_type(&bounds))
         };
@@ -186,16 +200,6 @@ impl<'a> Binder<'_, 'a> {
         let mut pairs = Vec::from_iter(arguments.iter().map(|(declared, node)| (*declared, node.ty)));
         self.infer_through_functions(arguments, count, &mut pairs, solve);
         (0..count).map(|parameter| solve(parameter, &pairs)).collect()
-    }
-
-    /// The arguments of the generic class in which a method was found. Inside it, they are its own parameters.
-    fn class_arguments(&self, method: MemberId, owner: Type) -> Option<Vec<Type>> {
-        if let Some((_, arguments)) = self.world.generic(owner.base) {
-            return Some(arguments);
-        }
-        let (caller, callee) = (&self.world[self.member?], &self.world[method]);
-        let own = (0..callee.type_parameters().len()).map(|index| Type::of(Base::Parameter(index as u8)));
-        (caller.class == callee.class && caller.borrows_parameters()).then(|| own.collect())
     }
 
     /// The one type among these to which all convert.
@@ -213,16 +217,9 @@ impl<'a> Binder<'_, 'a> {
 
     fn meets_constraints(&self, choice: &Choice) -> bool {
         let Symbol::User(id) = choice.symbol else { return true };
-        self.world.signature(id).constraints.iter().zip(&choice.type_arguments).all(|(constraints, &ty)| {
-            // Tables leave out most of the interfaces that a type implements.
-            let meets = |bound: &Type| {
-                self.world.is_interface(*bound)
-                    || self.is_subtype(ty, self.world.substitute(*bound, &choice.type_arguments))
-            };
-            ty.is_error()
-                || (!constraints.is_class || self.is_reference(ty))
-                    && (!constraints.is_struct || !self.is_reference(ty))
-                    && constraints.types.iter().all(meets)
+        let mut own = choice.type_arguments.iter().enumerate().skip(choice.type_arguments.len() - choice.arity);
+        own.all(|(index, ty)| {
+            self.world.constraints_of(id, index).is_none_or(|it| self.meets(*ty, &it, &choice.type_arguments))
         })
     }
 
@@ -243,7 +240,7 @@ impl<'a> Binder<'_, 'a> {
         }
         let plainness = |choice: &Choice| {
             let declared = if choice.is_expanded { choice.parameters.len() } else { 0 };
-            (choice.type_arguments.is_empty(), !choice.is_expanded, !choice.uses_defaults, declared)
+            (choice.arity == 0, !choice.is_expanded, !choice.uses_defaults, declared)
         };
         let specificity = |ty: Type| if matches!(ty.base, Base::Parameter(_)) { u16::from(ty.rank) } else { u16::MAX };
         let by_value = |choice: &Choice| choice.parameters.iter().filter(|it| it.passing == Passing::Value).count();

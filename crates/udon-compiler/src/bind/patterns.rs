@@ -255,7 +255,7 @@ impl<'a> Binder<'_, 'a> {
     ) -> Test<'a> {
         let Some(parts) = parts else { return test };
         let mut steps = Vec::new();
-        let values = self.parts_of(&test.narrowed, parts.len(), &mut steps);
+        let values = self.parts(test.narrowed.node(), parts.len(), &mut steps);
         test.node = test.node.and(Node::bool(true, test.narrowed.span).after(steps));
         for (value, (_, pattern)) in values.into_iter().zip(parts) {
             test = self.refine(test, value, |binder, part| match is_var {
@@ -264,11 +264,6 @@ impl<'a> Binder<'_, 'a> {
             });
         }
         test
-    }
-
-    fn parts_of(&mut self, whole: &Held, count: usize, steps: &mut Vec<Node<'a>>) -> Vec<Node<'a>> {
-        steps.push(self.unsupported(whole.span, "a positional pattern"));
-        (0..count).map(|_| Node::error(whole.span)).collect()
     }
 
     /// Inside `var (a, (b, _))`.

@@ -182,10 +182,6 @@ impl<'a> Binder<'_, 'a> {
 
     fn for_each(&mut self, variable: &'a Expr<'a>, collection: &'a Expr<'a>, body: &'a syntax::Stmt<'a>) -> Stmt<'a> {
         let collection = self.typed_value(collection);
-        let ExprForm::Declaration(ty, name) = &*variable.form else {
-            self.unsupported(variable.span, "a `foreach` without one new variable");
-            return Stmt::Error;
-        };
         let transform = self.world.api_type("UnityEngine.Transform");
         let item = match collection.ty.element() {
             Some(element) => element,
@@ -194,6 +190,23 @@ impl<'a> Binder<'_, 'a> {
             None if collection.ty == Type::STRING => Type::CHAR,
             None if self.world.is_subtype(collection.ty, transform) => Type::OBJECT,
             None => self.unsupported(collection.span, &format!("`foreach` over a `{}`", self.show(collection.ty))).ty,
+        };
+        if super::tuples::is_deconstruction(variable) {
+            let (local, span) = (self.hidden_local(item, variable.span), variable.span);
+            let body = self.block(|binder| {
+                let parts = binder.deconstruct(variable, |_| Node::new(Kind::Local(local), item, span), true, span);
+                Stmt::Block(vec![Stmt::Expression(parts), *binder.loop_body(body)])
+            });
+            return Stmt::ForEach {
+                local,
+                collection,
+                item: Node::new(Kind::Current, item, span),
+                body: Box::new(body),
+            };
+        }
+        let ExprForm::Declaration(ty, name) = &*variable.form else {
+            self.unsupported(variable.span, "a `foreach` without one new variable");
+            return Stmt::Error;
         };
         let ty = self.declared_type(ty).unwrap_or(item);
         let item = self.explicit(Node::new(Kind::Current, item, variable.span), ty, variable.span);

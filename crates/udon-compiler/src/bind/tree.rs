@@ -35,6 +35,23 @@ pub(crate) struct Uses {
     pub remote: Vec<MemberId>,
     /// The files whose declarations it relies on.
     pub files: Vec<u32>,
+    pub calls: Vec<Called>,
+    /// The types that it makes with `new`, and the structs and type parameters that it boxes.
+    pub made: Vec<Type>,
+    /// The types that the user's code converts to `object` or to an interface.
+    pub boxed: Vec<Type>,
+    /// Whether a struct's member writes to `this` or to a part of it, and the members that it calls on those.
+    pub changes_this: bool,
+    pub called_on_this: Vec<MemberId>,
+    /// The fields of `this` that it writes.
+    pub written: Vec<MemberId>,
+}
+
+/// A method, accessor or constructor of the sources or the library.
+pub(crate) struct Called {
+    pub member: MemberId,
+    pub type_arguments: Vec<Type>,
+    pub is_remote: bool,
 }
 
 pub(crate) type LocalId = usize;
@@ -142,6 +159,12 @@ pub(crate) enum Kind<'a> {
     Call(Box<Call<'a>>),
     /// A conversion that the language defines.
     Convert(Box<Node<'a>>),
+    /// It has no type while one of its items has none.
+    Tuple(Vec<Node<'a>>),
+    /// The steps that work out the values, and each target with its value.
+    Deconstruct(Vec<Node<'a>>, Vec<[Node<'a>; 2]>),
+    /// Code that is written in this file, which need not be the body's.
+    InFile(u32, Box<Node<'a>>),
     Unary(UnaryOperator, Box<Node<'a>>),
     /// An operator that the language defines. Both operands have one type, but in a shift or a joining of strings.
     Binary(BinaryOperator, Box<[Node<'a>; 2]>),
@@ -185,7 +208,9 @@ pub(crate) enum Kind<'a> {
 
 pub(crate) struct Call<'a> {
     pub target: Symbol<'a>,
+    /// A constructor with none makes its object.
     pub receiver: Option<Node<'a>>,
+    /// Those of the member's class, then its own.
     pub type_arguments: Vec<Type>,
     /// One for each parameter, in the order in which they are evaluated.
     pub arguments: Vec<Argument<'a>>,
@@ -215,6 +240,7 @@ impl<'a> Call<'a> {
         let writes = self.arguments.iter().any(|argument| matches!(argument.passing, Passing::Ref | Passing::Out));
         let own = match self.target {
             _ if writes => Effects::Any,
+            Symbol::User(_) if self.is_in_place => Effects::Any,
             Symbol::User(_) => Effects::Fields,
             Symbol::Api(_) if is_property => Effects::None,
             Symbol::Api(member) if self.is_in_place && changes_struct(member) => Effects::Any,
@@ -262,8 +288,10 @@ impl<'a> Node<'a> {
     pub fn new(kind: Kind<'a>, ty: Type, span: Span) -> Self {
         let of = |nodes: &[Node]| nodes.iter().map(|node| node.effects).max().unwrap_or(Effects::None);
         let effects = match &kind {
-            Kind::Assign(_) | Kind::Update { .. } => Effects::Any,
+            Kind::Assign(_) | Kind::Update { .. } | Kind::Deconstruct(..) => Effects::Any,
             Kind::Field(inner, _) | Kind::Convert(inner) | Kind::Unary(_, inner) => inner.effects,
+            Kind::InFile(_, inner) => inner.effects,
+            Kind::Tuple(items) => of(items),
             Kind::Element(parts) | Kind::Binary(_, parts) => of(&parts[..]),
             Kind::Conditional(parts) => of(&parts[..]),
             Kind::NewArray(first, items) | Kind::Initialize(first, items) => first.effects.max(of(items)),

@@ -17,6 +17,11 @@ pub(super) struct Frame {
     pub is_library: bool,
     pub type_arguments: Vec<Type>,
     pub locals: Vec<VariableId>,
+    pub local_types: Vec<Type>,
+    /// The object, in a member of a plain type or an interface.
+    pub this: Option<VariableId>,
+    /// Whether `this` is a struct's array that nothing else holds yet.
+    pub owns_this: bool,
     /// What each open `Kind::Current` or `Kind::Created` stands for.
     pub current: Vec<VariableId>,
     pub breaks: Vec<Label>,

@@ -1,6 +1,6 @@
 //! Calls of externs, of this program's methods and of other behaviours'.
 
-use scenewright_udon_api::{Member as ApiMember, Role};
+use scenewright_udon_api::{Member as ApiMember, Role, TypeId};
 
 use super::expressions::later_effects;
 use super::functions::{Alias, Instance};
@@ -8,7 +8,7 @@ use super::places::{Place, signature};
 use super::{Lowerer, NOTHING};
 use crate::bind::{Call, Effects, changes_struct};
 use crate::ir::{Action, Reentry, VariableId, VariableKind};
-use crate::symbols::{MemberId, Symbol, Type};
+use crate::symbols::{Layout, MemberId, Symbol, Type};
 use crate::syntax::Passing;
 
 /// In the order of the parameters.
@@ -52,21 +52,18 @@ impl<'a> Lowerer<'_, 'a> {
             Symbol::Api(member) => return self.call_api(call, member, ty),
             Symbol::User(method) => method,
         };
-        let behaviour = call.receiver.as_ref().filter(|_| call.is_remote()).map(|receiver| {
-            let is_used_after = ty != Type::VOID || call.arguments.iter().any(|it| it.passing != Passing::Value);
-            self.guarded(
-                receiver,
-                if is_used_after { call.argument_effects().max(Effects::Fields) } else { call.argument_effects() },
-            )
-        });
+        let is_used_after = ty != Type::VOID || call.arguments.iter().any(|it| it.passing != Passing::Value);
+        let is_plain = self.world[self.world[method].class].is_plain;
+        let later =
+            call.argument_effects().max(if is_used_after && !is_plain { Effects::Fields } else { Effects::None });
+        let later =
+            if self.world.is_interface(self.world.own_type(self.world[method].class)) { Effects::Any } else { later };
+        let object = self.object_of(call.receiver.as_ref(), call.is_in_place, later);
         let Arguments { variables, passings, returning } = self.arguments(call, Effects::None);
-        let result = match behaviour {
-            Some(behaviour) => self.call_remote(behaviour, method, &variables, &passings, ty),
-            None => {
-                let method = if call.is_base { method } else { self.world.dispatch(self.class, method) };
-                let type_arguments = call.type_arguments.iter().map(|ty| self.concrete(*ty)).collect();
-                self.call_local(Instance::of(method, type_arguments), &variables, &passings)
-            }
+        let callee = self.callee(method, call);
+        let result = match self.world[method].is_constructor() && call.receiver.is_none() {
+            true => self.construct(ty, &callee, &variables, &passings),
+            false => self.invoke(&object, &callee, &variables, &passings),
         };
         returning.iter().for_each(|(place, variable)| self.store(place, *variable));
         result
@@ -84,6 +81,7 @@ impl<'a> Lowerer<'_, 'a> {
             false => Place::Variable(self.guarded(node, call.argument_effects())),
         });
         let Arguments { mut variables, passings, returning } = self.arguments(call, Effects::None);
+        self.show_arguments(member, call, &mut variables);
         let mut modifies = 0;
         for (index, passing) in passings.iter().enumerate() {
             if member.parameters[index].passing == scenewright_udon_api::Passing::In {
@@ -123,18 +121,21 @@ impl<'a> Lowerer<'_, 'a> {
                 && it.parameters.len() == wanted.parameters.len()
                 && takes_own_type
         };
-        self.world.api_members(ty, &wanted.name).iter().copied().find(is_like).unwrap_or(wanted)
+        let is_of_object = |it: &&ApiMember| {
+            it.name == "Equals" && it.is_exposed() && !it.is_static && it.owner == TypeId::OBJECT.into()
+        };
+        let of_object = || self.world.api_members(Type::OBJECT, &wanted.name).iter().copied().find(is_of_object);
+        self.world.api_members(ty, &wanted.name).iter().copied().find(is_like).or_else(of_object).unwrap_or(wanted)
     }
 
     pub(super) fn call_remote(
         &mut self,
         behaviour: VariableId,
-        method: MemberId,
+        layout: &Layout,
         arguments: &[VariableId],
         passings: &[Passing],
         ty: Type,
     ) -> VariableId {
-        let Some(layout) = self.world.layout(method) else { return self.impossible(ty) };
         let slots = || layout.parameters.iter().zip(arguments).zip(passings);
         for ((symbol, argument), _) in slots().filter(|(_, passing)| **passing != Passing::Out) {
             self.set_variable(behaviour, symbol, *argument, Reentry::Parameters);

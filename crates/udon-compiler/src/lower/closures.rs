@@ -91,7 +91,8 @@ impl<'a> Lowerer<'_, 'a> {
     pub(super) fn captures(&mut self, member: MemberId, index: usize) -> Vec<(VariableId, Passing)> {
         let body = self.world.body(member);
         let captures = body.functions[index].head.captures.iter();
-        captures.map(|local| (self.frame.locals[*local], body.locals[*local].captured_as())).collect()
+        let this = self.frame.this.filter(|_| body.functions[index].head.uses_this).map(|this| (this, Passing::Value));
+        captures.map(|local| (self.frame.locals[*local], body.locals[*local].captured_as())).chain(this).collect()
     }
 
     pub(super) fn call_nested(&mut self, member: MemberId, index: usize, call: &Call<'a>) -> VariableId {

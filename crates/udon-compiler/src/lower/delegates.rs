@@ -170,10 +170,6 @@ impl<'a> Lowerer<'_, 'a> {
         self.finish(function, result)
     }
 
-    fn truth(&mut self, truth: bool) -> VariableId {
-        self.constant(crate::bind::Constant::Bool(truth), Type::BOOL)
-    }
-
     fn send_delegate(
         &mut self,
         [owner, delegate]: [VariableId; 2],

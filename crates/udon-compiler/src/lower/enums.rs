@@ -50,7 +50,7 @@ impl<'a> Lowerer<'_, 'a> {
         members
     }
 
-    /// What `ToString()` gives for a user's enum. A value of any other type stays as it is.
+    /// What `ToString()` gives for a user's enum or a plain object. A value of any other type stays as it is.
     pub(super) fn named(&mut self, value: VariableId, ty: Type) -> VariableId {
         let world = self.world;
         if let Some(inner) = world.nullable_value(ty).filter(|inner| world.declaration(*inner).is_some()) {
@@ -65,7 +65,7 @@ impl<'a> Lowerer<'_, 'a> {
             return result;
         }
         let Some(class) = ty.class().filter(|_| world.is_user_enum(ty)).map(|class| &world[class]) else {
-            return value;
+            return self.shown(value, ty);
         };
         let keys = ["values", "names"].map(|table| format!("{table} {}", class.full_name));
         let members =

@@ -27,7 +27,25 @@ impl<'a> Lowerer<'_, 'a> {
         match &node.kind {
             Kind::Constant(value) => self.constant(value.clone(), ty),
             Kind::Default => self.zero(ty),
-            Kind::This => self.this("VRCUdonUdonBehaviour"),
+            Kind::This => {
+                self.frame.owns_this = false;
+                self.frame.this.unwrap_or_else(|| self.this("VRCUdonUdonBehaviour"))
+            }
+            Kind::Tuple(items) if !is_used => {
+                items.iter().for_each(|item| self.effect(item));
+                super::NOTHING
+            }
+            Kind::Tuple(items) => self.tuple(items, ty),
+            Kind::Deconstruct(steps, pairs) => self.deconstruct(steps, pairs),
+            Kind::InFile(file, inner) => {
+                let own = self.frame.site;
+                if !self.frame.is_library {
+                    self.frame.site.file = *file;
+                }
+                self.effect(inner);
+                self.frame.site = own;
+                super::NOTHING
+            }
             Kind::Initialize(object, steps) => {
                 let object = self.value(object);
                 let object = self.snapshot(object);
@@ -98,6 +116,10 @@ impl<'a> Lowerer<'_, 'a> {
         self.temporary(ty)
     }
 
+    pub(super) fn refuse_here(&mut self, what: &str, ty: Type) -> VariableId {
+        self.refuse(Problem::unsupported(self.site(), what), ty)
+    }
+
     /// Where it can, the last operation writes its result there at once.
     pub(super) fn value_into(&mut self, node: &Node<'a>, to: VariableId) {
         let first_new = self.module.variables.len();
@@ -164,12 +186,15 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     fn binary(&mut self, operator: BinaryOperator, [left, right]: &[Node<'a>; 2], result: Type) -> VariableId {
-        let (first, second) = (self.guarded(left, right.effects), self.value(right));
         let (ty, other) = (self.concrete(left.ty), self.concrete(right.ty));
         if result != Type::STRING {
+            let (first, second) = (self.guarded(left, right.effects), self.value(right));
             return self.operate(operator, ty, first, second);
         }
-        let parts = [self.named(first, ty), self.named(second, other)];
+        let first = self.value(left);
+        let first = self.named(first, ty);
+        let (first, second) = (self.guard(first, right.effects.max(self.text_effects(other))), self.value(right));
+        let parts = [first, self.named(second, other)];
         match (ty, other) {
             (Type::STRING, Type::STRING) => self.arithmetic(operator, ty, first, second),
             _ => self.external("SystemString.__Concat__SystemObject_SystemObject__SystemString", &parts, result),
@@ -217,6 +242,9 @@ impl<'a> Lowerer<'_, 'a> {
             let number = self.cast(number, source, target);
             return if self.number_behind(to) == target { number } else { self.sdk_enum(number, target, to) };
         }
+        if let Some(converted) = self.convert_object(value, from, to) {
+            return converted;
+        }
         let is_plain = |ty: Type| ty.class().is_some() && !world.is_behaviour(ty) && !world.is_user_enum(ty);
         if is_plain(from) && to.id().is_some() && to != Type::OBJECT
             || is_plain(to) && from.id().is_some() && from != Type::OBJECT
@@ -252,11 +280,16 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     fn format(&mut self, format: &Constant, items: &[Node<'a>]) -> VariableId {
-        let mut inputs = vec![self.constant(format.clone(), Type::STRING)];
-        for (item, later) in items.iter().zip(later_effects(items.iter(), Effects::None)) {
-            let value = self.guarded(item, later);
-            inputs.push(self.named(value, self.concrete(item.ty)));
-        }
+        let format = self.constant(format.clone(), Type::STRING);
+        let last = items.iter().map(|item| self.text_effects(self.concrete(item.ty))).max().unwrap_or(Effects::None);
+        let values = items.iter().zip(later_effects(items.iter(), last)).map(|(item, later)| self.guarded(item, later));
+        let values = Vec::from_iter(values).into_iter().zip(items);
+        let values = Vec::from_iter(values.map(|(value, item)| self.named(value, self.concrete(item.ty))));
+        self.formatted(format, &values)
+    }
+
+    pub(super) fn formatted(&mut self, format: VariableId, items: &[VariableId]) -> VariableId {
+        let mut inputs = [&[format], items].concat();
         let parameters = if items.len() <= 3 {
             "_SystemObject".repeat(items.len())
         } else {

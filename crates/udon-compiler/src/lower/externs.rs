@@ -125,7 +125,10 @@ impl Lowerer<'_, '_> {
             Some(module) => format!("{module}.__Get__SystemInt32__{}", module.strip_suffix("Array").unwrap_or(module)),
             None => "SystemArray.__GetValue__SystemInt32__SystemObject".to_owned(),
         };
-        self.external(&signature, &[array, index], ty.element().unwrap_or(Type::OBJECT))
+        let element = ty.element().unwrap_or(Type::OBJECT);
+        let value = self.external(&signature, &[array, index], element);
+        // `new` and `Array.Clear` leave null.
+        if self.world.is_own_struct(element) { self.or_zero(value, element) } else { value }
     }
 
     pub(super) fn set_element(&mut self, ty: Type, array: VariableId, index: VariableId, value: VariableId) {

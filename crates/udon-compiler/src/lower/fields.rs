@@ -49,6 +49,12 @@ const PRESETS: [(&str, [f32; 4]); 21] = [
     ("positiveInfinity", [f32::INFINITY; 4]),
 ];
 
+/// The zero of a struct of the API, if it is one that a program can store.
+pub(super) fn zero_struct(ty: &str) -> Option<Value> {
+    let &(_, count, _) = STRUCTS[..5].iter().find(|it| it.0 == ty)?;
+    Some(Value::Struct { ty: ty.to_owned(), fields: vec![Value::Single(0.0); count] })
+}
+
 impl<'w, 'a> Lowerer<'w, 'a> {
     /// What `GetComponent` of a behaviour's type looks for.
     pub(super) fn declare_identity(&mut self) {
@@ -60,8 +66,10 @@ impl<'w, 'a> Lowerer<'w, 'a> {
             "SystemString",
             Value::String(world[class].full_name.clone()),
         );
-        let items: Vec<Value> =
-            world.lineage(class).into_iter().rev().map(|class| Value::Int64(world.type_id(class))).collect();
+        let is_own =
+            |ty: &Type| world.declaration(*ty).is_some_and(|id| !world[id].is_builtin || !world[id].is_behaviour);
+        let supertypes = world.supertypes(world.own_type(class)).into_iter().filter(is_own);
+        let items: Vec<Value> = supertypes.map(|ty| Value::Int64(world.type_id_of(ty))).collect();
         if items.len() > 1 || world[class].has_subclasses {
             self.variable(
                 VariableKind::Shared,
@@ -81,9 +89,14 @@ impl<'w, 'a> Lowerer<'w, 'a> {
         let (world, mut late, mut room) = (self.world, Vec::new(), MAX_STORED_ITEMS);
         for &Field { id, is_exported, sync, .. } in fields {
             let (member, initializer) = (&world[id], self.initializer(id));
+            self.frame.type_arguments = self.arguments_for(id);
+            let ty = world.type_within(self.class, id);
             let mut value = initializer.map_or(Some(Value::Null), |node| self.fold(node, &mut room));
+            if world.is_own_struct(ty) && value.is_some() {
+                value = Some(self.blank(ty));
+            }
             // VRChat cannot send a null string.
-            if sync.is_some() && world.signature(id).result == Type::STRING && value == Some(Value::Null) {
+            if sync.is_some() && ty == Type::STRING && value == Some(Value::Null) {
                 value = Some(Value::String(String::new()));
             }
             if value.is_none() {
@@ -91,7 +104,10 @@ impl<'w, 'a> Lowerer<'w, 'a> {
                 let message = format!("The initialiser of `{}` cannot be stored, so it runs in the game", member.name);
                 self.problems.extend(is_exported.then(|| Problem::new(&rules::LATE_INITIALIZER, member.site, message)));
             }
-            let ty = self.stored(world.signature(id).result);
+            if ty != world.signature(id).result {
+                self.problems.extend(world.storage_problem(ty, member.site, || format!("field {}", member.name)));
+            }
+            let ty = self.stored(ty);
             let variable = self.variable(VariableKind::Field, &world.field_symbol(id), ty, value.unwrap_or_default());
             self.fields.insert(id, variable);
             let (is_public, has_initializer) =
@@ -113,7 +129,9 @@ impl<'w, 'a> Lowerer<'w, 'a> {
         match &node.kind {
             Kind::Constant(value) => Some(self.heap_value(value, node.ty)),
             Kind::Default => Some(Value::Null),
-            Kind::TypeOf(ty) => Some(Value::Type(self.world.type_value(*ty, Site::default()).ok()?.to_owned())),
+            Kind::TypeOf(ty) => {
+                Some(Value::Type(self.world.type_value(self.concrete(*ty), Site::default()).ok()?.to_owned()))
+            }
             Kind::Convert(inner) if self.world.is_subtype(inner.ty, node.ty) => {
                 self.fold(inner, room).filter(|value| *value != Value::Null)
             }
@@ -122,7 +140,7 @@ impl<'w, 'a> Lowerer<'w, 'a> {
                 *room = room.checked_sub(size)?;
                 let mut items = items.iter().map(|item| self.fold(item, room)).collect::<Option<Vec<_>>>()?;
                 items.resize(size, Value::Null);
-                Some(Value::Array { ty: self.stored(node.ty).to_owned(), items })
+                Some(Value::Array { ty: self.stored(self.concrete(node.ty)).to_owned(), items })
             }
             Kind::Call(call) | Kind::Property(call) if call.receiver.is_none() => match call.target {
                 Symbol::Api(member) if member.kind == MemberKind::Operator => {
@@ -196,10 +214,11 @@ impl<'w, 'a> Lowerer<'w, 'a> {
         self.frame = Frame::new(world[first].site);
         for &id in late {
             let (Some(node), variable, end) = (self.initializer(id), self.fields[&id], self.label()) else { continue };
-            self.frame.site = world[id].site;
+            (self.frame.site, self.frame.type_arguments) = (world[id].site, self.arguments_for(id));
             self.frame.locals =
                 world.body(id).locals.iter().map(|local| self.cell_or_local(VariableKind::Local, local)).collect();
-            let zero = self.zero(world.signature(id).result);
+            let ty = world.type_within(self.class, id);
+            let zero = self.zero(if world.is_own_struct(ty) { Type::OBJECT } else { ty });
             let is_unset = self.equals(variable, zero);
             self.unless(is_unset, end);
             self.value_into(node, variable);
@@ -217,7 +236,8 @@ impl<'w, 'a> Lowerer<'w, 'a> {
         self.frame = Frame::new(site);
         let new = self.snapshot(variable);
         self.copy(variable, old);
-        self.call_plainly(self.world.dispatch(self.class, setter), &[], vec![new]);
+        let setter = self.world.dispatch(self.class, setter);
+        self.call_plainly(setter, &self.arguments_for(setter), vec![new]);
         self.add_generated(FunctionKind::Generated, format!("_onVarChange_{name}"), site);
     }
 

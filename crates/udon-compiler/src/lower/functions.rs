@@ -43,11 +43,24 @@ pub(super) enum Alias {
 
 impl Lowerer<'_, '_> {
     pub(super) fn declare_entry(&mut self, entry: &Entry) {
-        let instance = Instance::of(entry.method, Vec::new());
+        let instance = Instance::of(entry.method, self.arguments_for(entry.method));
         let Some(id) = self.function(instance) else { return };
         let function = &mut self.module.functions[id.0 as usize];
         function.entry = self.world.layout(entry.method).map(|layout| layout.entry.clone());
         (function.is_frame_event, function.test) = (entry.is_frame_event, entry.test);
+    }
+
+    /// The type arguments of the behaviour's base that declares this member.
+    pub(super) fn arguments_for(&self, member: MemberId) -> Vec<Type> {
+        self.world.arguments_in(self.world.own_type(self.class), self.world[member].class)
+    }
+
+    pub(super) fn refuse_growth(&mut self, name: &str) {
+        let message = format!("`{name}` needs more than {MAX_INSTANCES} copies, or types that never stop growing");
+        let is_first = self.problems.iter().all(|problem| problem.rule != &rules::TOO_LARGE);
+        self.problems.extend(is_first.then(|| Problem::new(&rules::TOO_LARGE, self.frame.site, message)));
+        // Each copy that waits could ask for several more.
+        self.pending.clear();
     }
 
     pub(super) fn function(&mut self, instance: Instance) -> Option<FunctionId> {
@@ -57,11 +70,12 @@ impl Lowerer<'_, '_> {
         let (member, count) =
             (&self.world[instance.method], self.instance_counts.entry((instance.method, instance.nested)).or_default());
         *count += 1;
-        if *count > MAX_INSTANCES || instance.type_arguments.iter().any(|ty| ty.rank > crate::limits::MAX_ARRAY_RANK) {
-            let message =
-                format!("`{}` needs more than {MAX_INSTANCES} copies, or types that never stop growing", member.name);
-            self.problems.push(Problem::new(&rules::TOO_LARGE, self.site(), message));
+        if *count > MAX_INSTANCES || instance.type_arguments.iter().any(|ty| self.world.is_overgrown(*ty)) {
+            self.refuse_growth(member.name);
             return None;
+        }
+        if self.takes_this(instance.method) {
+            self.note_class(self.world.own_type(member.class));
         }
         let (kind, site) = if self.world.is_builtin(instance.method) {
             (FunctionKind::Library, self.site())
@@ -90,9 +104,14 @@ impl Lowerer<'_, '_> {
         self.frame = Frame::new(function.site);
         (self.frame.is_library, self.frame.type_arguments) =
             (function.kind == FunctionKind::Library, instance.type_arguments.clone());
-        // Only the library can have errors here, when the database lacks something that it needs.
-        let errors = body.problems.iter().filter(|problem| problem.is_error());
-        self.problems.extend(errors.map(|problem| Problem { site: function.site, ..problem.clone() }));
+        // The library has errors when the database lacks something that it needs. And nothing has judged an override
+        // that only a virtual call reaches.
+        if self.frame.is_library {
+            let errors = body.problems.iter().filter(|problem| problem.is_error());
+            self.problems.extend(errors.map(|problem| Problem { site: function.site, ..problem.clone() }));
+        } else if !world[world[instance.method].class].is_behaviour {
+            self.problems.extend_from_slice(&body.problems);
+        }
 
         for (id, local) in body.locals.iter().enumerate() {
             let index = id.wrapping_sub(parameters.start);
@@ -125,11 +144,21 @@ impl Lowerer<'_, '_> {
             function.parameters.extend(self.declare_captures(body, index, instance));
             positions.extend(&body.functions[index].head.captures);
         }
+        // Its object comes after all of those.
+        if instance.aliases.iter().all(|alias| alias.0 != positions.len()) {
+            function.parameters.extend(self.declare_this(body, instance));
+        }
         for &(index, alias) in &instance.aliases {
-            self.frame.locals[positions[index]] = match alias {
-                Alias::Field(variable) => variable,
-                Alias::Parameter(other) => self.frame.locals[positions[other]],
+            let variable = match alias {
+                Alias::Field(variable) => Some(variable),
+                Alias::Parameter(other) => {
+                    positions.get(other).map(|local| self.frame.locals[*local]).or(self.frame.this)
+                }
             };
+            match positions.get(index) {
+                Some(&local) => self.frame.locals[local] = variable.unwrap_or(super::NOTHING),
+                None => self.frame.this = variable,
+            }
         }
         self.box_parameters(body, parameters);
         function.loops = if instance.nested.is_none() { body.loops } else { 0 };
@@ -148,7 +177,11 @@ impl Lowerer<'_, '_> {
                 self.frame.answer = Some(self.single("answer".to_owned(), make));
             }
         }
-        self.statement(instance.nested.map_or(&body.root, |index| &body.functions[index].root));
+        self.frame.local_types = body.locals.iter().map(|local| local.ty).collect();
+        self.prepare_structs(instance, &function, body);
+        if !body.problems.iter().any(Problem::is_error) {
+            self.statement(instance.nested.map_or(&body.root, |index| &body.functions[index].root));
+        }
         let fallback = (result != Type::VOID && self.frame.is_reachable()).then(|| self.zero(result));
         self.module.functions[id.0 as usize] = self.finish(function, fallback);
     }

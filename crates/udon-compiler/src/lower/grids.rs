@@ -28,7 +28,8 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     pub(super) fn grid_item(&mut self, grid: VariableId, indexes: &[VariableId], ty: Type) -> VariableId {
-        self.with_indexes(["GetValue__", "SystemObject"], &[grid], indexes, ty)
+        let value = self.with_indexes(["GetValue__", "SystemObject"], &[grid], indexes, ty);
+        if self.world.is_own_struct(ty) { self.or_zero(value, ty) } else { value }
     }
 
     pub(super) fn set_grid_item(&mut self, grid: VariableId, indexes: &[VariableId], value: VariableId) {

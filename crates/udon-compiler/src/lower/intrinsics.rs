@@ -4,7 +4,7 @@ use super::Lowerer;
 use crate::bind::{Call, Effects, Kind, Node};
 use crate::diagnostic::Problem;
 use crate::ir::VariableId;
-use crate::symbols::{Base, MemberId, Symbol, Type};
+use crate::symbols::{MemberId, Symbol, Type};
 use crate::syntax::{ExprForm, Modifiers};
 
 impl<'a> Lowerer<'_, 'a> {
@@ -14,11 +14,14 @@ impl<'a> Lowerer<'_, 'a> {
                 return Some(self.call_delegate(call, ty));
             }
             Symbol::User(id) if self.world.is_builtin(id) && self.world[id].modifiers.has(Modifiers::EXTERN) => {
-                return Some(self.builtin(id, call, ty));
+                return self.object_intrinsic(id, call).or_else(|| Some(self.builtin(id, call, ty)));
             }
             Symbol::User(_) => return None,
             Symbol::Api(member) => member,
         };
+        if let Some(result) = self.turned_aside(member, call, ty) {
+            return Some(result);
+        }
         let receiver = call.receiver.as_ref()?;
         let owner = self.concrete(receiver.ty);
         if member.name == "ToString" && call.arguments.is_empty() && self.world.is_user_enum(owner) {
@@ -69,8 +72,8 @@ impl<'a> Lowerer<'_, 'a> {
     /// of the receiver's slot, so the search starts from a fresh Transform.
     fn components(&mut self, name: &str, receiver: &Node<'a>, call: &Call<'a>, wanted: Type, ty: Type) -> VariableId {
         let world = self.world;
-        let type_name = match wanted.class() {
-            Some(_) if world.is_behaviour(wanted) => "VRCUdonUdonBehaviour",
+        let type_name = match world.declaration(wanted) {
+            Some(_) if world.is_behaviour(wanted) || world.is_interface(wanted) => "VRCUdonUdonBehaviour",
             Some(_) => {
                 return self.refuse(
                     Problem::unsupported(self.site(), "finding a component that is no behaviour and not Udon's"),
@@ -94,7 +97,7 @@ impl<'a> Lowerer<'_, 'a> {
         }
         let (inputs, parameters) =
             ([&[start, of_type], &flags[..]].concat(), format!("SystemType{}", "_SystemBoolean".repeat(flags.len())));
-        if ty.rank == 0 && wanted.class().is_none() {
+        if ty.rank == 0 && world.declaration(wanted).is_none() {
             return self.external(
                 &format!("UnityEngineComponent.__{name}__{parameters}__UnityEngineComponent"),
                 &inputs,
@@ -105,13 +108,17 @@ impl<'a> Lowerer<'_, 'a> {
             (world.api_type("UnityEngine.Component"), name.trim_start_matches("GetComponent").trim_start_matches('s'));
         let signature = format!("UnityEngineComponent.__GetComponents{scope}__{parameters}__UnityEngineComponentArray");
         let found = self.external(&signature, &inputs, component.array());
-        let Base::Class(class) = wanted.base else { return self.library("Retyped", &[wanted], &[found]) };
-        let id = self.integer(if world[class].is_builtin { 0 } else { world.type_id(class).into() }, Type::LONG);
+        let Some(class) = world.declaration(wanted) else { return self.library("Retyped", &[wanted], &[found]) };
+        let id = self.integer(
+            if world[class].is_builtin && world[class].is_behaviour { 0 } else { world.type_id_of(wanted).into() },
+            Type::LONG,
+        );
         if ty.rank > 0 {
-            return self.library("AllBehaviours", &[], &[found, id]);
+            let all = self.library("AllBehaviours", &[], &[found, id]);
+            return if world.is_interface(wanted) { self.library("Retyped", &[wanted], &[all]) } else { all };
         }
         let first = self.library("FirstBehaviour", &[], &[found, id]);
-        self.convert(first, component, ty)
+        if world.is_interface(ty) { first } else { self.convert(first, component, ty) }
     }
 
     fn transform_of(&mut self, receiver: &Node<'a>) -> VariableId {

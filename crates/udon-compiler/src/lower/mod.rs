@@ -1,10 +1,12 @@
 //! Turns a behaviour that has no errors into the intermediate form.
 
 mod blocks;
+mod bridges;
 mod calls;
 mod choices;
 mod closures;
 mod delegates;
+mod dispatch;
 mod enums;
 mod expressions;
 mod externs;
@@ -13,6 +15,8 @@ mod functions;
 mod grids;
 mod intrinsics;
 mod numbers;
+mod object_members;
+mod objects;
 mod places;
 mod statements;
 mod type_tests;
@@ -46,6 +50,7 @@ struct Lowerer<'w, 'a> {
     instance_counts: HashMap<(MemberId, Option<usize>), usize>,
     /// The functions that are called, and still have no code.
     pending: VecDeque<(FunctionId, functions::Instance)>,
+    plain: objects::State,
     frame: blocks::Frame,
     /// The variables that hold the cells of captured locals, with those locals' types.
     cells: HashMap<VariableId, Type>,
@@ -77,10 +82,12 @@ pub(crate) fn lower(world: &World, contract: &Contract, with_tests: bool) -> (Mo
         instances,
         instance_counts,
         pending,
+        plain: objects::State::default(),
         frame,
         cells: HashMap::default(),
         delegates: Default::default(),
     };
+    lowerer.plain.is_used = contract.uses_objects;
     lowerer.declare_identity();
     let late = lowerer.declare_fields(&contract.fields);
     contract
@@ -89,11 +96,16 @@ pub(crate) fn lower(world: &World, contract: &Contract, with_tests: bool) -> (Mo
         .filter(|entry| with_tests || entry.test.is_none())
         .for_each(|entry| lowerer.declare_entry(entry));
     contract.fields.iter().for_each(|field| lowerer.write_callback(field));
+    lowerer.write_bridges();
     lowerer.write_initializer(&late);
     while let Some((id, instance)) = lowerer.pending.pop_front() {
         lowerer.write_function(id, &instance);
     }
     lowerer.write_delegates();
+    if !lowerer.plain.classes.is_empty() {
+        lowerer.drop_needless_null_checks();
+        lowerer.problems.extend(crate::behaviour::judge_plain(world, class, &lowerer.plain.classes));
+    }
     (lowerer.module, lowerer.problems)
 }
 

@@ -2,10 +2,11 @@
 
 use scenewright_udon_api::{Member as ApiMember, TypeId};
 
+use super::dispatch::{Callee, Object};
 use super::{Lowerer, NOTHING};
 use crate::bind::{Call, Effects, Kind, Node};
 use crate::ir::{Reentry, VariableId};
-use crate::symbols::{Form, MemberId, Symbol, Type};
+use crate::symbols::{MemberId, Symbol, Type};
 use crate::syntax::{BinaryOperator, Passing};
 
 /// Its object and indexes have been evaluated.
@@ -45,10 +46,21 @@ pub(super) enum Place<'a> {
         indexes: Vec<VariableId>,
         ty: Type,
     },
+    /// A field of a plain class, or of a struct that is not stored anywhere.
+    Slot {
+        object: VariableId,
+        slot: usize,
+        ty: Type,
+    },
+    /// A field of a plain struct, which is replaced whole.
+    Piece {
+        whole: Box<Place<'a>>,
+        slot: usize,
+        ty: Type,
+    },
     Property {
-        behaviour: Option<VariableId>,
-        property: MemberId,
-        is_base: bool,
+        object: Object<'a>,
+        property: Callee,
         indexes: Vec<VariableId>,
         ty: Type,
     },
@@ -62,6 +74,10 @@ impl<'a> Lowerer<'_, 'a> {
             Kind::Local(local) => self.local_place(*local),
             Kind::Created => Place::Variable(self.value(node)),
             Kind::Discard => Place::Variable(self.temporary(ty)),
+            Kind::This if self.frame.this.is_some() => Place::Variable(self.value(node)),
+            Kind::Field(receiver, field) if self.world[self.world[*field].class].is_plain => {
+                self.field_place(receiver, *field, ty, later)
+            }
             Kind::Field(receiver, field) if matches!(receiver.kind, Kind::This) => Place::Variable(self.field(*field)),
             Kind::Field(receiver, field) => {
                 Place::Remote { behaviour: self.guarded(receiver, later), field: *field, ty }
@@ -101,24 +117,34 @@ impl<'a> Lowerer<'_, 'a> {
                 Place::Api { member, inputs, ty }
             }
             (Symbol::User(property), receiver) => {
-                let backing = self.backing_field(property, call).filter(|_| !call.is_remote());
-                if let Some(field) = backing {
-                    return Place::Variable(self.field(field));
+                let property = self.callee(property, call);
+                match receiver.as_ref().and_then(|receiver| Some((receiver, self.backing_field(receiver, &property)?)))
+                {
+                    Some((_, field)) if self.world[self.world[field].class].is_behaviour => {
+                        Place::Variable(self.field(field))
+                    }
+                    Some((receiver, field))
+                        if call.is_in_place || !self.world.is_value_type(self.concrete(receiver.ty)) =>
+                    {
+                        self.field_place(receiver, field, ty, later)
+                    }
+                    _ => {
+                        let object = self.object_of(receiver.as_ref(), call.is_in_place, before_use);
+                        Place::Property { object, property, indexes: self.indexes(call, later), ty }
+                    }
                 }
-                let behaviour =
-                    receiver.as_ref().filter(|_| call.is_remote()).map(|receiver| self.guarded(receiver, before_use));
-                Place::Property { behaviour, property, is_base: call.is_base, indexes: self.indexes(call, later), ty }
             }
         }
     }
 
-    /// The field behind an automatic property.
-    fn backing_field(&self, property: MemberId, call: &Call) -> Option<MemberId> {
-        let property = if call.is_base { property } else { self.world.dispatch(self.class, property) };
-        match self.world[self.world.accessor(property, true)?].form {
-            Form::Accessor { backing, property: own, .. } if own == property => backing,
-            _ => None,
-        }
+    /// The field behind an automatic property, if this program can use that in its place.
+    fn backing_field(&self, receiver: &Node, property: &Callee) -> Option<MemberId> {
+        let ty = match receiver.kind {
+            Kind::This if self.frame.this.is_none() => self.world.own_type(self.class),
+            _ => Some(self.concrete(receiver.ty))
+                .filter(|ty| self.world.is_plain(*ty) && !self.is_open(*ty, property))?,
+        };
+        self.world.backing_field(self.target(ty, property)?.method)
     }
 
     fn indexes(&mut self, call: &Call<'a>, later: Effects) -> Vec<VariableId> {
@@ -132,7 +158,14 @@ impl<'a> Lowerer<'_, 'a> {
             Place::Grid { grid, indexes, ty } => self.grid_item(*grid, indexes, *ty),
             &Place::Element { ty, array, index } => self.get_element(ty, array, index),
             &Place::Remote { behaviour, field, ty } => {
-                self.get_variable(behaviour, &self.world.field_symbol(field), ty)
+                let value = self.get_variable(behaviour, &self.world.field_symbol(field), ty);
+                // It is null until its initialiser has run.
+                if self.world.is_own_struct(ty) { self.or_zero(value, ty) } else { value }
+            }
+            &Place::Slot { object, slot, ty } => self.get_slot(object, slot, ty),
+            &Place::Piece { ref whole, slot, ty } => {
+                let object = self.load(whole);
+                self.get_slot(object, slot, ty)
             }
             Place::Api { member, inputs, .. } if member.owner == TypeId::STRING.into() && inputs.len() == 2 => {
                 self.character(inputs[0], inputs[1])
@@ -142,11 +175,8 @@ impl<'a> Lowerer<'_, 'a> {
                 let inputs = [&[self.load(whole)], &indexes[..]].concat();
                 self.external(signature(&member.call), &inputs, *ty)
             }
-            &Place::Property { behaviour, property, is_base, ref indexes, ty } => {
-                match self.world.accessor(property, true) {
-                    Some(getter) => self.call_accessor(behaviour, getter, is_base, indexes.clone(), ty),
-                    None => self.impossible(ty),
-                }
+            Place::Property { object, property, indexes, ty } => {
+                self.call_accessor(object, property, true, indexes, *ty)
             }
         }
     }
@@ -171,6 +201,8 @@ impl<'a> Lowerer<'_, 'a> {
             &Place::Remote { behaviour, field, .. } => {
                 self.set_variable(behaviour, &self.world.field_symbol(field), value, Reentry::Entries)
             }
+            &Place::Slot { object, slot, .. } => self.set_item(object, slot, value),
+            Place::Piece { whole, slot, .. } => self.store_piece(whole, *slot, value),
             Place::Api { member, inputs, .. } => {
                 _ = self.external(signature(&member.setter), &[&inputs[..], &[value]].concat(), Type::VOID)
             }
@@ -179,35 +211,26 @@ impl<'a> Lowerer<'_, 'a> {
                 self.modifying(signature(&member.setter), [&[holder], &indexes[..], &[value]].concat(), Type::VOID, 1);
                 self.store(whole, holder);
             }
-            &Place::Property { behaviour, property, is_base, ref indexes, ty } => match self
-                .world
-                .accessor(property, false)
-            {
-                Some(setter) => {
-                    _ = self.call_accessor(behaviour, setter, is_base, [&indexes[..], &[value]].concat(), Type::VOID)
-                }
-                None => _ = self.impossible(ty),
-            },
+            Place::Property { object, property, indexes, ty } => {
+                _ = self.call_accessor(object, property, false, &[&indexes[..], &[value]].concat(), *ty)
+            }
         }
     }
 
     fn call_accessor(
         &mut self,
-        behaviour: Option<VariableId>,
-        accessor: MemberId,
-        is_base: bool,
-        arguments: Vec<VariableId>,
+        object: &Object<'a>,
+        property: &Callee,
+        is_getter: bool,
+        arguments: &[VariableId],
         ty: Type,
     ) -> VariableId {
-        match behaviour {
-            Some(behaviour) => {
-                self.call_remote(behaviour, accessor, &arguments, &vec![Passing::Value; arguments.len()], ty)
-            }
-            None => {
-                let accessor = if is_base { accessor } else { self.world.dispatch(self.class, accessor) };
-                self.call_plainly(accessor, &[], arguments)
-            }
-        }
+        let Some(method) = self.world.accessor(property.method, is_getter) else { return self.impossible(ty) };
+        // An override can leave one accessor to its base, whose type parameters are others.
+        let seen = self.world.seen_from(property.method, method).into_iter();
+        let type_arguments = seen.map(|ty| self.world.substitute(ty, &property.type_arguments)).collect();
+        let accessor = Callee { method, type_arguments, is_base: property.is_base };
+        self.invoke(object, &accessor, arguments, &vec![Passing::Value; arguments.len()])
     }
 
     /// Stores the node's value, and gives it if it is wanted.

@@ -14,7 +14,7 @@ impl<'a> Lowerer<'_, 'a> {
             Stmt::Block(statements) => statements.iter().for_each(|statement| self.statement(statement)),
             Stmt::Expression(node) => self.effect(node),
             Stmt::Declare(local, Some(node)) => self.initialize(*local, node),
-            Stmt::Declare(_, None) => {}
+            Stmt::Declare(local, None) => self.clear_struct(*local),
             Stmt::If { arms, otherwise } => {
                 let end = self.label();
                 for (condition, body) in arms {

@@ -65,6 +65,9 @@ impl<'a> Lowerer<'_, 'a> {
     }
 
     pub(super) fn zero(&mut self, ty: Type) -> VariableId {
+        if self.world.is_own_struct(ty) {
+            return self.template(ty);
+        }
         let is_integer = self.world.underlying(ty).unwrap_or(ty).is_integer();
         self.constant(if is_integer { Constant::Integer(0) } else { Constant::Null }, ty)
     }

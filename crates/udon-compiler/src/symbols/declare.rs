@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use scenewright_udon_api::Api;
+use scenewright_udon_api::{Api, Member as ApiMember};
 
 use super::{Class, ClassId, Form, Member, MemberId, Scope, ScopeId, Type, World};
 use crate::diagnostic::Problem;
@@ -28,6 +28,9 @@ impl<'a> World<'a> {
             first_builtin: first_builtin as u32,
             behaviour: ClassId(0),
             library: ClassId(0),
+            objects: ClassId(0),
+            plain_object: ClassId(0),
+            reached: OnceLock::new(),
             udon_behaviour: Type::ERROR,
             instances: Default::default(),
             generics: Default::default(),
@@ -37,11 +40,19 @@ impl<'a> World<'a> {
             let scope = world.add_scope(None, file as u32, String::new());
             world.declare_namespace(scope, &units[file]);
         }
-        world.library = world.class_ids().find(|id| world[*id].name == "Library").unwrap_or(ClassId(0));
+        [world.library, world.objects, world.plain_object] =
+            ["Library", "Objects", "PlainObject"].map(|name| world.internal(name));
         world.udon_behaviour = world.api_type("VRC.Udon.UdonBehaviour");
         world.resolve_imports();
         world.resolve_bases();
+        world.declare_implied_members();
         world
+    }
+
+    /// A class of `Scenewright.Internal`.
+    pub fn internal(&self, name: &str) -> ClassId {
+        let namesakes = self.namespaces.get("Scenewright.Internal").and_then(|types| types.get(name));
+        namesakes.and_then(|ids| ids.first().copied()).unwrap_or(ClassId(0))
     }
 
     fn add_scope(&mut self, parent: Option<ScopeId>, file: u32, namespace: String) -> ScopeId {
@@ -93,6 +104,11 @@ impl<'a> World<'a> {
                 kind: syntax.kind,
                 modifiers: Modifiers::default(),
                 arity,
+                parameters: outer.map_or(Vec::new(), |outer| self[outer].parameters.clone()),
+                is_record: syntax.is_record,
+                is_plain: false,
+                parent: None,
+                slots: OnceLock::new(),
                 outer,
                 parts: Vec::new(),
                 nested: Default::default(),
@@ -112,6 +128,11 @@ impl<'a> World<'a> {
             siblings.entry(name).or_default().extend(namesake.is_none().then_some(id));
         }
         let class = &mut self.classes[id.0 as usize];
+        // Any one part may bear the constraints.
+        if class.parts.is_empty() || syntax.type_parameters.iter().any(|it| !it.constraints.is_empty()) {
+            class.parameters.truncate(class.parameters.len() - if class.parts.is_empty() { 0 } else { arity });
+            class.parameters.extend(&syntax.type_parameters);
+        }
         class.parts.push((scope, syntax));
         class.modifiers = class.modifiers | syntax.header.modifiers;
         self.declare_members(id, scope, syntax);
@@ -151,7 +172,7 @@ impl<'a> World<'a> {
         }
     }
 
-    fn declare_property(&mut self, class: ClassId, scope: ScopeId, syntax: &'a Property<'a>) {
+    pub(super) fn declare_property(&mut self, class: ClassId, scope: ScopeId, syntax: &'a Property<'a>) {
         let (header, name) = (&syntax.header, syntax.name);
         let is_automatic = syntax.accessors.iter().all(|accessor| accessor.body.is_none())
             && !header.modifiers.has(Modifiers::ABSTRACT | Modifiers::EXTERN)
@@ -175,7 +196,7 @@ impl<'a> World<'a> {
         self.members[property.0 as usize].form = Form::Property { syntax, getter, setter };
     }
 
-    fn add_member(
+    pub(super) fn add_member(
         &mut self,
         class: ClassId,
         scope: ScopeId,
@@ -186,12 +207,16 @@ impl<'a> World<'a> {
         let id = MemberId(self.members.len() as u32);
         let is_nameable = match form {
             Form::Field { is_backing, .. } => !is_backing,
-            Form::Method(method) => matches!(method.kind, MethodKind::Ordinary | MethodKind::Operator),
-            Form::Property { syntax, .. } => !syntax.is_explicit_implementation,
+            Form::Method(method) => match method.kind {
+                MethodKind::Constructor => !header.modifiers.has(Modifiers::STATIC),
+                kind => !matches!(kind, MethodKind::Finalizer | MethodKind::ExplicitImplementation),
+            },
+            Form::Property { syntax, .. } => syntax.interface.is_none(),
             Form::Accessor { .. } => false,
             Form::EnumValue { .. } | Form::Event => true,
         };
-        let implied = if self[class].kind == TypeKind::Interface { Modifiers::PUBLIC } else { Modifiers::default() };
+        let is_in_interface = self[class].kind == TypeKind::Interface;
+        let implied = if is_in_interface { super::interfaces::implied(header, form) } else { Modifiers::default() };
         self.members.push(Member {
             class,
             scope,
@@ -200,16 +225,16 @@ impl<'a> World<'a> {
             modifiers: header.modifiers | implied,
             header,
             form,
-            class_parameters: self[class].parts.last().map_or(&[], |(_, part)| &part.type_parameters),
             signature: OnceLock::new(),
             overridden: OnceLock::new(),
             constant: OnceLock::new(),
             body: OnceLock::new(),
         });
+        let key = if self[id].is_constructor() { ApiMember::CONSTRUCTOR } else { name.text };
         let class = &mut self.classes[class.0 as usize];
         class.members.push(id);
         if is_nameable {
-            class.by_name.entry(name.text).or_default().push(id);
+            class.by_name.entry(key).or_default().push(id);
         }
         id
     }

@@ -30,7 +30,7 @@ impl<'a> World<'a> {
 
     fn layouts(&self, class: ClassId) -> &Layouts {
         self[class].layouts.get_or_init(|| {
-            let base = self[class].base.class().filter(|base| !self[*base].is_builtin);
+            let base = self[class].parent.filter(|base| !self[*base].is_builtin);
             let mut layouts = Layouts {
                 counts: base.map(|base| self.layouts(base).counts.clone()).unwrap_or_default(),
                 ..Layouts::default()
@@ -102,7 +102,32 @@ impl<'a> World<'a> {
 
     /// The `__refl_typeid` of a behaviour.
     pub fn type_id(&self, class: ClassId) -> i64 {
-        let hash = Sha256::digest(self[class].full_name.as_bytes());
-        i64::from_le_bytes(std::array::from_fn(|index| hash[index]))
+        hash_of(&self[class].full_name)
     }
+
+    /// What a behaviour's `__refl_typeids` has for a base class or an interface.
+    pub fn type_id_of(&self, ty: Type) -> i64 {
+        ty.class().map_or_else(|| hash_of(&self.runtime_name(ty)), |class| self.type_id(class))
+    }
+
+    /// The names under which a behaviour answers an interface's method, or a generic method with these arguments.
+    /// They do not depend on the behaviour's class.
+    pub fn bridge(&self, method: MemberId, type_arguments: &[Type]) -> Layout {
+        let (member, signature) = (&self[method], self.signature(method));
+        let class = &self[member.class];
+        // With `in` or `out`, the caller may know the interface by other arguments than the behaviour does.
+        let is_fixed = |index: &usize| class.parameters.get(*index).is_none_or(|it| it.variance == Passing::Value);
+        let arguments =
+            (0..type_arguments.len()).filter(is_fixed).map(|index| self.runtime_name(type_arguments[index]));
+        let declared = signature.parameters.iter().map(|it| format!("{:?} {}", it.passing, self.runtime_name(it.ty)));
+        let id = hash_of(&format!("{}({})", class.full_name, Vec::from_iter(arguments.chain(declared)).join(",")));
+        let entry = format!("__{}_{}_{:08x}", class.name, member.metadata_name(), id as u32);
+        let parameters = (0..signature.parameters.len()).map(|index| format!("{entry}_{index}__param")).collect();
+        Layout { parameters, result: (signature.result != Type::VOID).then(|| format!("{entry}__ret")), entry }
+    }
+}
+
+fn hash_of(name: &str) -> i64 {
+    let hash = Sha256::digest(name.as_bytes());
+    i64::from_le_bytes(std::array::from_fn(|index| hash[index]))
 }

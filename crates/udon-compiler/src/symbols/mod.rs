@@ -6,8 +6,12 @@
 mod declare;
 mod generics;
 mod hierarchy;
+mod implied;
+mod interfaces;
 mod layout;
 mod names;
+mod plain;
+mod reached;
 mod signature;
 mod special;
 mod storage;
@@ -19,15 +23,17 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 use foldhash::HashMap;
 use scenewright_udon_api::{Api, Member as ApiMember, TypeId};
 
+pub(crate) use generics::GenericId;
 pub(crate) use layout::Layout;
 pub(crate) use names::{Context, Found};
+pub(crate) use plain::can_name_item;
 pub(crate) use signature::{Constraints, Parameter, Signature};
 pub(crate) use types::{Base, Type};
 
 use crate::bind::{Body, Evaluated};
 use crate::diagnostic::Problem;
 use crate::ir::Site;
-use crate::syntax::{self, Attribute, Header, Modifiers, Name, TypeDeclaration, TypeKind, TypeSyntax};
+use crate::syntax::{self, Attribute, Header, MethodKind, Modifiers, Name, TypeDeclaration, TypeKind, TypeSyntax};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct ClassId(u32);
@@ -54,10 +60,15 @@ pub(crate) struct World<'a> {
     /// `UdonSharpBehaviour`.
     pub behaviour: ClassId,
     pub library: ClassId,
+    /// `Objects` of objects.cs.
+    pub objects: ClassId,
+    /// `PlainObject`, which stands for `object` as the base of a plain type.
+    pub plain_object: ClassId,
+    reached: OnceLock<reached::Reached>,
     /// `VRC.Udon.UdonBehaviour`, whose members every behaviour has.
     pub udon_behaviour: Type,
     instances: RwLock<Vec<(TypeId, Vec<Type>)>>,
-    generics: RwLock<generics::Generics>,
+    generics: RwLock<generics::Generics<'a>>,
     api_members: RwLock<HashMap<(Type, &'a str), ApiMembers<'a>>>,
 }
 
@@ -79,6 +90,14 @@ pub(crate) struct Class<'a> {
     pub kind: TypeKind,
     pub modifiers: Modifiers,
     pub arity: usize,
+    /// Those of the types around it, then its own.
+    pub parameters: Vec<&'a syntax::TypeParameter<'a>>,
+    pub is_record: bool,
+    /// Whether it is a class or a struct that derives from nothing of the API.
+    pub is_plain: bool,
+    /// The declaration of `base`.
+    pub parent: Option<ClassId>,
+    slots: OnceLock<Vec<MemberId>>,
     pub outer: Option<ClassId>,
     pub parts: Vec<(ScopeId, &'a TypeDeclaration<'a>)>,
     nested: HashMap<&'a str, Vec<ClassId>>,
@@ -105,7 +124,6 @@ pub(crate) struct Member<'a> {
     pub modifiers: Modifiers,
     pub header: &'a Header<'a>,
     pub form: Form<'a>,
-    class_parameters: &'a [syntax::TypeParameter<'a>],
     signature: OnceLock<Signature<'a>>,
     overridden: OnceLock<Option<MemberId>>,
     pub constant: OnceLock<Evaluated>,
@@ -192,16 +210,22 @@ impl<'a> Member<'a> {
         self.attribute("TsukimiTest").or_else(|| self.attribute("UdonTest"))
     }
 
+    /// Its own, which are numbered after its class's.
     pub fn type_parameters(&self) -> &'a [syntax::TypeParameter<'a>] {
-        match self.form {
-            Form::Method(method) if !method.type_parameters.is_empty() => &method.type_parameters,
-            _ => self.class_parameters,
-        }
+        if let Form::Method(method) = self.form { &method.type_parameters } else { &[] }
     }
 
-    /// Whether its type parameters are its generic class's.
-    pub fn borrows_parameters(&self) -> bool {
-        !self.class_parameters.is_empty() && std::ptr::eq(self.class_parameters, self.type_parameters())
+    pub fn is_constructor(&self) -> bool {
+        matches!(self.form, Form::Method(it) if matches!(it.kind, MethodKind::Constructor | MethodKind::PrimaryConstructor))
+    }
+
+    /// The interface that an explicit implementation names.
+    pub fn interface(&self) -> Option<&'a TypeSyntax<'a>> {
+        match self.form {
+            Form::Method(method) => method.interface.as_ref(),
+            Form::Property { syntax, .. } => syntax.interface.as_ref(),
+            _ => None,
+        }
     }
 
     pub fn context(&self) -> Context<'a> {
@@ -233,8 +257,9 @@ impl<'a> World<'a> {
         Site { file: self.file(scope), span: name.span }
     }
 
+    /// Also true of what the compiler adds to a record or a struct.
     pub fn is_builtin(&self, member: MemberId) -> bool {
-        self[self[member].class].is_builtin
+        self.file(self[member].scope) >= self.first_builtin
     }
 
     /// What to add to a message about a name that the database lacks.

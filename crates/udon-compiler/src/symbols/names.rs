@@ -14,6 +14,7 @@ use crate::syntax::{Modifiers, Segment, TypeForm, TypeKind, TypeParameter, TypeS
 pub(crate) struct Context<'a> {
     pub scope: ScopeId,
     pub class: Option<ClassId>,
+    /// Those that are numbered after the class's.
     pub type_parameters: &'a [TypeParameter<'a>],
 }
 
@@ -96,8 +97,11 @@ impl<'a> World<'a> {
         if let Some(id) = outer.id() {
             return self.api.find_nested(id, name, arity).map(Type::api);
         }
-        let mut namesakes = self.chain(outer.class()?).filter_map(|id| self[id].nested.get(name)).flatten();
-        namesakes.find(|id| self[**id].arity == arity).map(|id| Type::of(Base::Class(*id)))
+        let mut namesakes = self.chain(self.declaration(outer)?).filter_map(|id| self[id].nested.get(name)).flatten();
+        let id = *namesakes.find(|id| self[**id].arity == arity)?;
+        // It has the arguments of the types around it, and gets its own later. An enum is the same under all.
+        let around = self[id].outer.filter(|_| self[id].kind != TypeKind::Enum);
+        Some(self.close(id, around.map_or(Vec::new(), |around| self.arguments_in(outer, around))))
     }
 
     /// What a simple name can mean outside all classes. More than one result is an ambiguity.
@@ -166,11 +170,16 @@ impl<'a> World<'a> {
     /// A simple name as a type or a namespace.
     pub fn find(&self, context: Context<'a>, segment: &'a Segment<'a>, problems: &mut Vec<Problem>) -> Option<Found> {
         let (name, arity) = (segment.name.text, segment.arguments.len());
-        if let Some(index) = context.type_parameters.iter().position(|parameter| parameter.name.text == name) {
+        // The members that objects.cs gives to records and structs speak of their class by these names.
+        match (name, context.class.filter(|_| self.file(context.scope) >= self.first_builtin)) {
+            ("Self", Some(class)) => return Some(Found::Type(self.own_type(class))),
+            ("Parent", Some(class)) => return Some(Found::Type(self[class].base)),
+            _ => {}
+        }
+        if let Some(index) = self.parameter_names(context).iter().rposition(|it| *it == name && arity == 0) {
             return Some(Found::Type(Type::of(Base::Parameter(index as u8))));
         }
-        let nested =
-            self.enclosing(context.class).find_map(|id| self.find_nested(Type::of(Base::Class(id)), name, arity));
+        let nested = self.enclosing(context.class).find_map(|id| self.find_nested(self.own_type(id), name, arity));
         let mut found =
             nested.map_or_else(|| self.find_in_scopes(context.scope, name, arity), |ty| vec![Found::Type(ty)]);
         if let [Found::Type(first), Found::Type(second), ..] = found[..] {
@@ -196,8 +205,8 @@ impl<'a> World<'a> {
             Found::Type(outer) => Found::Type(self.find_nested(*outer, name, arity)?),
         };
         if let Found::Type(ty) = found
-            && let Some(Some(outer)) = ty.class().map(|id| self[id].outer)
-            && !ty.class().is_some_and(|id| self.can_reach(context.class, outer, self[id].modifiers))
+            && let Some(Some(outer)) = self.declaration(ty).map(|id| self[id].outer)
+            && !self.declaration(ty).is_some_and(|id| self.can_reach(context.class, outer, self[id].modifiers))
         {
             let message = format!("`{}` is not accessible here", self.full_name(ty));
             problems.push(Problem::new(&rules::INACCESSIBLE, self.site(context.scope, segment.name), message));
@@ -225,19 +234,12 @@ impl<'a> World<'a> {
                 let arguments = segment.arguments.iter().map(|argument| self.resolve_type(context, argument, problems));
                 Found::Type(self.instantiate(id, arguments.collect()))
             }
-            Found::Type(Type { base: Base::Class(id), .. })
-                if matches!(self[id].kind, TypeKind::Class | TypeKind::Delegate) =>
-            {
-                let arguments = segment.arguments.iter().map(|argument| self.resolve_type(context, argument, problems));
-                Found::Type(self.close(id, arguments.collect()))
+            Found::Type(ty) => {
+                let own = segment.arguments.iter().map(|argument| self.resolve_type(context, argument, problems));
+                let arguments = self.arguments(ty).into_iter().chain(own).collect();
+                Found::Type(self.declaration(ty).map_or(Type::ERROR, |class| self.close(class, arguments)))
             }
-            _ => {
-                problems.push(Problem::unsupported(
-                    self.site(context.scope, segment.name),
-                    "a generic type that is no class",
-                ));
-                Found::Type(Type::ERROR)
-            }
+            Found::Namespace(_) => found,
         }
     }
 
@@ -278,7 +280,12 @@ impl<'a> World<'a> {
                 element if let Some(grid) = self.grid(element, *dimensions) => return Found::Type(grid),
                 _ => "an array of more than 8 dimensions",
             },
-            TypeForm::Tuple(_) => "a tuple",
+            TypeForm::Tuple(items) => {
+                let names = items.iter().map(|(_, name)| name.map_or("", |name| name.text)).collect();
+                let types = items.iter().map(|(ty, _)| self.resolve_type(context, ty, problems)).collect();
+                let tuple = self.tuple_of(types, names, site);
+                return Found::Type(tuple.map_err(|problem| problems.push(problem)).unwrap_or(Type::ERROR));
+            }
             TypeForm::Other(what) => what,
         };
         problems.push(Problem::unsupported(site, unsupported));

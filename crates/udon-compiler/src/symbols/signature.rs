@@ -1,6 +1,6 @@
 //! The types of members.
 
-use super::{Base, Context, Form, MemberId, Type, World};
+use super::{Base, ClassId, Context, Form, MemberId, Type, World};
 use crate::diagnostic::Problem;
 use crate::rules;
 use crate::syntax::{self, Passing, Span, TypeForm};
@@ -10,8 +10,8 @@ pub(crate) struct Signature<'a> {
     pub parameters: Vec<Parameter<'a>>,
     /// Or a field's or property's type.
     pub result: Type,
-    /// One for each type parameter.
-    pub constraints: Vec<Constraints>,
+    /// One for each type parameter, its class's too.
+    constraints: Vec<Constraints>,
     pub problems: Vec<Problem>,
 }
 
@@ -25,10 +25,11 @@ pub(crate) struct Parameter<'a> {
     pub is_optional: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(crate) struct Constraints {
     pub is_class: bool,
     pub is_struct: bool,
+    pub has_new: bool,
     pub types: Vec<Type>,
 }
 
@@ -90,22 +91,23 @@ impl<'a> World<'a> {
                 signature.result = Type::ERROR;
                 signature.problems.push(Problem::new(&rules::DECLARATION, member.site, "Only a method can be `void`"));
             }
-            if context.type_parameters.len() > usize::from(u8::MAX) {
+            if self[member.class].parameters.len() + context.type_parameters.len() > usize::from(u8::MAX) {
                 signature.problems.push(Problem::new(
                     &rules::TOO_LARGE,
                     member.site,
                     "A method can have 255 type parameters",
                 ));
             }
-            signature.constraints = context.type_parameters.iter().map(|it| self.constraints(context, it)).collect();
+            signature.constraints = self.class_constraints(member.class);
+            signature.constraints.extend(context.type_parameters.iter().map(|it| self.constraints(context, it)));
             signature
         })
     }
 
     fn accessor_signature(&self, property: MemberId, syntax: &syntax::Accessor) -> Signature<'a> {
-        let Signature { parameters, result, problems, .. } = self.signature(property);
+        let Signature { parameters, result, problems, constraints } = self.signature(property);
         let (parameters, problems) = (parameters.clone(), problems.clone());
-        let mut signature = Signature { parameters, result: *result, constraints: Vec::new(), problems };
+        let mut signature = Signature { parameters, result: *result, constraints: constraints.clone(), problems };
         if syntax.name.text != "get" {
             let (span, ty) = (syntax.name.span, std::mem::replace(&mut signature.result, Type::VOID));
             signature.parameters.push(Parameter {
@@ -120,6 +122,24 @@ impl<'a> World<'a> {
         signature
     }
 
+    pub fn class_constraints(&self, id: ClassId) -> Vec<Constraints> {
+        let context = Context { scope: self[id].parts[0].0, class: Some(id), type_parameters: &[] };
+        self[id].parameters.iter().map(|it| self.constraints(context, it)).collect()
+    }
+
+    /// Of the type parameter with this index. An override and an explicit implementation inherit theirs.
+    pub fn constraints_of(&self, id: MemberId, index: usize) -> Option<Constraints> {
+        let own = index.checked_sub(self[self[id].class].parameters.len());
+        let inherited =
+            own.and_then(|_| self.explicitly_implemented(id).or(self.overridden(id).map(|_| self.root(id))));
+        let Some((above, own)) = inherited.zip(own) else { return self.signature(id).constraints.get(index).cloned() };
+        let mut constraints =
+            self.signature(above).constraints.get(self[self[above].class].parameters.len() + own)?.clone();
+        let arguments = self.seen_from(id, above);
+        constraints.types.iter_mut().for_each(|ty| *ty = self.substitute(*ty, &arguments));
+        Some(constraints)
+    }
+
     /// A constraint that the database lacks is left out: it can only be an interface whose members are not exposed.
     fn constraints(&self, context: Context<'a>, parameter: &'a syntax::TypeParameter<'a>) -> Constraints {
         let mut constraints = Constraints::default();
@@ -127,6 +147,7 @@ impl<'a> World<'a> {
             match syntax.form {
                 TypeForm::Keyword(word) => {
                     constraints.is_class |= word == "class";
+                    constraints.has_new |= word == "new";
                     constraints.is_struct |= matches!(word, "struct" | "unmanaged");
                 }
                 _ => constraints

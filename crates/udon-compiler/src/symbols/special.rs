@@ -55,6 +55,11 @@ impl<'a> World<'a> {
         Some((element, GRIDS.iter().position(|it| *it == name)? + 2))
     }
 
+    /// Whether it is the class of `T?` or of a multidimensional array.
+    pub(super) fn is_special(&self, class: ClassId) -> bool {
+        self[class].is_builtin && (self[class].name == "Nullable" || GRIDS.contains(&self[class].name))
+    }
+
     pub fn is_delegate(&self, ty: Type) -> bool {
         self.declaration(ty).is_some_and(|class| self[class].kind == TypeKind::Delegate)
     }

@@ -17,7 +17,9 @@ impl<'a> World<'a> {
                     let mut infos = std::iter::once(id).chain(api.info(id).stand_in).map(|id| api.info(id));
                     infos.find(|info| info.in_udon).map(|info| info.udon_name.as_str())
                 }
-                Base::Class(id) if self[id].is_behaviour => Some("VRCUdonUdonBehaviour"),
+                _ if self.is_behaviour(ty) => Some("VRCUdonUdonBehaviour"),
+                _ if self.is_plain(ty) => Some("SystemObjectArray"),
+                Base::Class(id) if self[id].kind == TypeKind::Interface => Some("SystemObject"),
                 Base::Class(id) if self[id].kind == TypeKind::Enum => self.udon_type(self[id].base),
                 Base::Class(id) => (self[id].kind == TypeKind::Class).then_some("SystemObjectArray"),
                 Base::Instance(_) => api.udon_type(&api.udon_name(&self.export(ty))).map(|it| it.name.as_str()),
@@ -26,7 +28,7 @@ impl<'a> World<'a> {
         };
         match self.udon_type(element)? {
             "VRCUdonUdonBehaviour" => Some("UnityEngineComponentArray"),
-            _ if element.rank > 0 => Some("SystemObjectArray"),
+            _ if element.rank > 0 || self.is_plain(element) => Some("SystemObjectArray"),
             name => match api.udon_type(&[name, "Array"].concat()) {
                 Some(array) => Some(&array.name),
                 None => (!self.is_value_type(element)).then_some("SystemObjectArray"),

@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 
 use scenewright_udon_api::{self as api, TypeId, TypeRef};
 
-use super::{ApiMembers, ClassId, World};
+use super::{ApiMembers, ClassId, GenericId, World};
 use crate::syntax::TypeKind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,9 +20,9 @@ pub(crate) enum Base {
     Class(ClassId),
     /// A generic type of the API with its arguments, by its index in the world.
     Instance(u32),
-    /// A generic class of the sources with its arguments, by its index in the world.
-    Generic(u32),
-    /// A type parameter of the method.
+    /// A generic type of the sources with its arguments.
+    Generic(GenericId),
+    /// A type parameter: those of the class come first, then the method's.
     Parameter(u8),
     Null,
     /// `default`, `new()` or `out var`, which take the type that is wanted.
@@ -57,6 +57,10 @@ impl Type {
 
     pub const fn api(id: TypeId) -> Self {
         Self::of(Base::Api(id))
+    }
+
+    pub fn parameters(indexes: std::ops::Range<usize>) -> impl Iterator<Item = Self> {
+        indexes.map(|index| Self::of(Base::Parameter(index as u8)))
     }
 
     pub fn array(self) -> Self {
@@ -172,7 +176,7 @@ impl<'a> World<'a> {
         match (ty.base, self.instance(ty)) {
             (Base::Api(id), _) => id.into(),
             _ if self.grid_shape(ty).is_some() => TypeId::ARRAY.into(),
-            (Base::Class(id), _) if self[id].is_behaviour => self.export(self.udon_behaviour),
+            _ if self.is_behaviour(ty) => self.export(self.udon_behaviour),
             (Base::Class(id), _) if self[id].kind == TypeKind::Enum => TypeId::ENUM.into(),
             (Base::Class(id), _) => self.export(self[id].base),
             (_, Some((id, arguments))) => {
@@ -192,7 +196,7 @@ impl<'a> World<'a> {
         Type::of(Base::Instance(index as u32))
     }
 
-    pub(super) fn instance(&self, ty: Type) -> Option<(TypeId, Vec<Type>)> {
+    pub fn instance(&self, ty: Type) -> Option<(TypeId, Vec<Type>)> {
         let Type { base: Base::Instance(index), rank: 0 } = ty else { return None };
         self.instances.read().unwrap_or_else(PoisonError::into_inner).get(index as usize).cloned()
     }
@@ -213,8 +217,9 @@ impl<'a> World<'a> {
         ty.id().or_else(|| self.instance(ty).map(|(id, _)| id)).map(|id| self.api.info(id).kind)
     }
 
+    /// A generic one from which nothing derives has no objects: in UdonSharp it labels values that are cast to it.
     pub fn is_behaviour(&self, ty: Type) -> bool {
-        ty.class().is_some_and(|id| self[id].is_behaviour)
+        self.declaration(ty).is_some_and(|id| self[id].is_behaviour && (self[id].arity == 0 || self[id].has_subclasses))
     }
 
     /// The integer type of an enum.
@@ -234,34 +239,33 @@ impl<'a> World<'a> {
     }
 
     pub fn is_value_type(&self, ty: Type) -> bool {
-        match ty.class() {
+        match self.declaration(ty) {
             Some(id) => matches!(self[id].kind, TypeKind::Enum | TypeKind::Struct),
             None => matches!(self.api_kind(ty), Some(api::TypeKind::Struct | api::TypeKind::Enum)),
         }
     }
 
     pub fn is_interface(&self, ty: Type) -> bool {
-        ty.class().map_or_else(
+        self.declaration(ty).map_or_else(
             || self.api_kind(ty) == Some(api::TypeKind::Interface),
             |id| self[id].kind == TypeKind::Interface,
         )
     }
 
     /// As C# writes it. `parameters` are those of the method in which it is seen.
-    pub fn display(&self, ty: Type, parameters: &[crate::syntax::TypeParameter]) -> String {
+    pub fn display(&self, ty: Type, parameters: &[&str]) -> String {
         let base = match ty.base {
             base if let Some(name) = self.special_name(Type::of(base), &|it| self.display(it, parameters)) => name,
             Base::Api(id) => self.api.display(&id.into()),
             Base::Class(id) => self[id].name.to_owned(),
             Base::Instance(_) => self.api.display(&self.export(Type::of(ty.base))),
             Base::Generic(_) => self.generic(ty.base).map_or_else(String::new, |(class, arguments)| {
-                // Arguments can nest without end, so one level is shown.
-                let shown = |it: Type| {
-                    if self.generic(it.base).is_some() { "...".to_owned() } else { self.display(it, parameters) }
-                };
-                format!("{}<{}>", self[class].name, arguments.into_iter().map(shown).collect::<Vec<_>>().join(", "))
+                // Arguments can nest without end.
+                let shown = |it: Type| if self.size(it) > 8 { "...".to_owned() } else { self.display(it, parameters) };
+                let list = arguments.into_iter().map(shown).collect::<Vec<_>>().join(", ");
+                if self.is_tuple_class(class) { format!("({list})") } else { format!("{}<{list}>", self[class].name) }
             }),
-            Base::Parameter(index) => parameters.get(usize::from(index)).map_or("T", |it| it.name.text).to_owned(),
+            Base::Parameter(index) => parameters.get(usize::from(index)).map_or("T", |it| it).to_owned(),
             Base::Null => "null".to_owned(),
             Base::Untyped => "default".to_owned(),
             Base::Error => "?".to_owned(),

@@ -157,8 +157,9 @@ impl<'a> Parser<'a> {
             ("interface", _) => (TypeKind::Interface, 1),
             ("enum", _) => (TypeKind::Enum, 1),
             ("delegate", next) if next != "*" => (TypeKind::Delegate, 1),
-            ("record", "class" | "struct") => (TypeKind::Record, 2),
-            ("record", _) if self.kind(1) == Kind::Identifier && self.peek(2) != "=" => (TypeKind::Record, 1),
+            ("record", "class") => (TypeKind::Class, 2),
+            ("record", "struct") => (TypeKind::Struct, 2),
+            ("record", _) if self.kind(1) == Kind::Identifier && self.peek(2) != "=" => (TypeKind::Class, 1),
             _ => return None,
         };
         self.at += length;
@@ -166,21 +167,42 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn type_declaration(&mut self, header: Header<'a>, kind: TypeKind) -> Parsed<TypeDeclaration<'a>> {
+        let is_record = (1..=2).any(|back| self.at.checked_sub(back).is_some_and(|at| self.text_at(at) == "record"));
         let returns = (kind == TypeKind::Delegate).then(|| self.ty()).transpose()?;
         let name = self.name()?;
         let mut type_parameters = self.type_parameters()?;
-        let parameters = if self.eat("(") { self.list(")", Self::parameter)? } else { Vec::new() };
-        let mut bases = Vec::new();
+        let has_parameters = self.eat("(");
+        let mut parameters = if has_parameters { self.list(")", Self::parameter)? } else { Vec::new() };
+        let (mut bases, mut chain) = (Vec::new(), None);
         while self.eat(if bases.is_empty() { ":" } else { "," }) {
             bases.push(self.ty()?);
-            if self.eat("(") {
-                self.list(")", Self::argument)?;
+            if self.is("(") {
+                chain = Some(self.chain(true)?);
             }
         }
         self.constraints(&mut type_parameters)?;
-        let members = Vec::new();
-        let mut ty =
-            TypeDeclaration { header, kind, name, type_parameters, parameters, bases, members, is_damaged: false };
+        let positional = if is_record && has_parameters {
+            let is_mutable = kind == TypeKind::Struct && !header.modifiers.has(Modifiers::READONLY);
+            super::records::positional(name, std::mem::take(&mut parameters), chain, is_mutable)
+        } else {
+            if let Some(chain) = chain.filter(|_| !has_parameters) {
+                self.error(chain.span, "only a type with parameters passes arguments to its base");
+            }
+            Vec::new()
+        };
+        let (members, is_damaged) = (Vec::new(), false);
+        let mut ty = TypeDeclaration {
+            header,
+            kind,
+            is_record,
+            name,
+            type_parameters,
+            parameters,
+            bases,
+            members,
+            positional,
+            is_damaged,
+        };
         if let Some(returns) = returns {
             ty.members.push(Member::Method(super::Method {
                 header: Header { modifiers: Modifiers::PUBLIC | Modifiers::EXTERN, ..Header::default() },
@@ -189,6 +211,8 @@ impl<'a> Parser<'a> {
                 name: Name { text: "Invoke", ..name },
                 type_parameters: Vec::new(),
                 parameters: std::mem::take(&mut ty.parameters),
+                interface: None,
+                chain: None,
                 body: None,
             }));
             return self.semicolon().map(|()| ty);
@@ -244,8 +268,8 @@ impl<'a> Parser<'a> {
         }
         self.list(">", |parser| {
             parser.attributes()?;
-            parser.at += usize::from(matches!(parser.peek(0), "in" | "out"));
-            Ok(TypeParameter { name: parser.name()?, constraints: Vec::new() })
+            let variance = if parser.is("ref") { Passing::Value } else { parser.passing() };
+            Ok(TypeParameter { name: parser.name()?, variance, constraints: Vec::new() })
         })
     }
 

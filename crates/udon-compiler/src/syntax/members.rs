@@ -3,7 +3,7 @@
 use super::parser::{Parsed, Parser};
 use super::tokens::Kind;
 use super::{
-    Accessor, BinaryOperator, Body, Expr, ExprForm, Field, Header, Member, Method, MethodKind, Modifiers, Name,
+    Accessor, BinaryOperator, Body, Chain, Expr, ExprForm, Field, Header, Member, Method, MethodKind, Modifiers, Name,
     Parameter, Passing, Property, TypeForm, TypeSyntax,
 };
 
@@ -13,13 +13,15 @@ impl<'a> Parser<'a> {
         if let Some(kind) = self.type_kind() {
             return self.type_declaration(header, kind).map(Member::Type);
         }
-        if self.eat("~") || self.kind(0) == Kind::Identifier && self.peek(1) == "(" {
+        let is_finalizer = self.eat("~");
+        if is_finalizer || self.kind(0) == Kind::Identifier && self.peek(1) == "(" {
             let name = self.name()?;
             if name.text != owner.text {
                 return Err(self.error(name.span, "a method needs a return type"));
             }
             let returns = TypeSyntax { form: TypeForm::Keyword("void"), span: name.span };
-            return self.method(header, MethodKind::Constructor, returns, name).map(Member::Method);
+            let kind = if is_finalizer { MethodKind::Finalizer } else { MethodKind::Constructor };
+            return self.method(header, kind, returns, name).map(Member::Method);
         }
         if matches!(self.peek(0), "implicit" | "explicit") {
             let token = self.bump();
@@ -31,21 +33,15 @@ impl<'a> Parser<'a> {
         }
         let is_event = self.eat("event");
         let ty = self.ty()?;
-        let mut kind = MethodKind::Ordinary;
-        while self.kind(0) == Kind::Identifier {
-            let end = self.skip_type_arguments(self.at + 1).unwrap_or(self.at + 1);
-            if !matches!(self.text_at(end), "." | "::") {
-                break;
-            }
-            (self.at, kind) = (end + 1, MethodKind::ExplicitImplementation);
-        }
+        let interface = self.implemented_interface()?;
+        let kind = if interface.is_some() { MethodKind::ExplicitImplementation } else { MethodKind::Ordinary };
         if self.eat("operator") {
             return self.operator_declaration(header, ty).map(Member::Method);
         }
         let is_indexer = self.is("this");
         let name = if is_indexer { Name { text: "this[]", span: self.bump().span } } else { self.name()? };
         if matches!(self.peek(0), "(" | "<") {
-            return self.method(header, kind, ty, name).map(Member::Method);
+            return self.method(header, kind, ty, name).map(|method| Member::Method(Method { interface, ..method }));
         }
         if is_indexer || matches!(self.peek(0), "{" | "=>") {
             let parameters = if is_indexer && self.eat("[") { self.list("]", Self::parameter)? } else { Vec::new() };
@@ -57,8 +53,7 @@ impl<'a> Parser<'a> {
             if is_event {
                 return Ok(Member::Event(Field { header, ty, variables: vec![super::Declarator { name, value }] }));
             }
-            let is_explicit_implementation = kind != MethodKind::Ordinary;
-            let property = Property { header, ty, name, is_explicit_implementation, parameters, accessors, value };
+            let property = Property { header, ty, name, interface, parameters, accessors, value };
             return Ok(Member::Property(property));
         }
         if self.is("[") && header.modifiers.has(Modifiers(1 << 15)) {
@@ -76,6 +71,30 @@ impl<'a> Parser<'a> {
             field.header.modifiers = field.header.modifiers | Modifiers::EVENT;
         }
         Ok(if is_event && is_inherited { Member::Event(field) } else { Member::Field(field) })
+    }
+
+    /// What stands before the last `.` of a member's name.
+    fn implemented_interface(&mut self) -> Parsed<Option<TypeSyntax<'a>>> {
+        let (start, is_global, mut path) = (self.start(), self.is("global") && self.peek(1) == "::", Vec::new());
+        self.at += if is_global { 2 } else { 0 };
+        let mut span = self.since(start);
+        while self.kind(0) == Kind::Identifier {
+            let end = self.skip_type_arguments(self.at + 1).unwrap_or(self.at + 1);
+            if !matches!(self.text_at(end), "." | "::") {
+                break;
+            }
+            path.push(self.segment(true)?);
+            span = self.since(start);
+            self.bump();
+        }
+        Ok((!path.is_empty()).then_some(TypeSyntax { form: TypeForm::Named { is_global, path }, span }))
+    }
+
+    /// From the `(` on.
+    pub(super) fn chain(&mut self, is_base: bool) -> Parsed<Chain<'a>> {
+        let start = self.start();
+        self.expect("(")?;
+        Ok(Chain { is_base, arguments: self.list(")", Self::argument)?, span: self.since(start) })
     }
 
     fn operator_declaration(&mut self, header: Header<'a>, returns: TypeSyntax<'a>) -> Parsed<Method<'a>> {
@@ -112,11 +131,26 @@ impl<'a> Parser<'a> {
         let mut type_parameters = self.type_parameters()?;
         self.expect("(")?;
         let parameters = self.list(")", Self::parameter)?;
+        let mut chain = None;
         if kind == MethodKind::Constructor && self.eat(":") {
-            self.expression()?;
+            let is_base = self.eat("base");
+            if !is_base && !self.eat("this") {
+                return Err(self.expected("`base` or `this`"));
+            }
+            chain = Some(self.chain(is_base)?);
         }
         self.constraints(&mut type_parameters)?;
-        Ok(Method { header, kind, returns, name, type_parameters, parameters, body: self.body()? })
+        Ok(Method {
+            header,
+            kind,
+            returns,
+            name,
+            type_parameters,
+            parameters,
+            interface: None,
+            chain,
+            body: self.body()?,
+        })
     }
 
     fn body(&mut self) -> Parsed<Option<Body<'a>>> {

@@ -10,6 +10,7 @@ mod members;
 mod parser;
 mod patterns;
 mod primary;
+mod records;
 mod statements;
 mod tokens;
 mod tree;
@@ -17,4 +18,5 @@ mod types;
 
 pub(crate) use conditions::Conditions;
 pub(crate) use parser::parse;
+pub(crate) use records::IMPLICIT_CONSTRUCTOR;
 pub use tree::*;

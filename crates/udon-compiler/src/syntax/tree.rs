@@ -73,6 +73,7 @@ impl Modifiers {
     pub const EXTERN: Self = Self(1 << 12);
     pub const PARTIAL: Self = Self(1 << 16);
     pub const ASYNC: Self = Self(1 << 17);
+    pub const REQUIRED: Self = Self(1 << 18);
     /// On the field that an `event` declares.
     pub const EVENT: Self = Self(1 << 31);
 
@@ -127,7 +128,6 @@ pub enum TypeKind {
     Struct,
     Interface,
     Enum,
-    Record,
     Delegate,
 }
 
@@ -135,12 +135,15 @@ pub enum TypeKind {
 pub struct TypeDeclaration<'a> {
     pub header: Header<'a>,
     pub kind: TypeKind,
+    pub is_record: bool,
     pub name: Name<'a>,
     pub type_parameters: Vec<TypeParameter<'a>>,
     /// Those of a record, a primary constructor or a delegate.
     pub parameters: Vec<Parameter<'a>>,
     pub bases: Vec<TypeSyntax<'a>>,
     pub members: Vec<Member<'a>>,
+    /// What a record's parameters stand for: a constructor, properties and `Deconstruct`.
+    pub positional: Vec<Member<'a>>,
     /// A syntax error may have hidden a member.
     pub is_damaged: bool,
 }
@@ -148,6 +151,8 @@ pub struct TypeDeclaration<'a> {
 #[derive(Debug)]
 pub struct TypeParameter<'a> {
     pub name: Name<'a>,
+    /// `In` or `Out` on an interface's or a delegate's.
+    pub variance: Passing,
     /// `class`, `struct` and `new` are held as keywords.
     pub constraints: Vec<TypeSyntax<'a>>,
 }
@@ -178,8 +183,10 @@ pub struct Declarator<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MethodKind {
     Ordinary,
-    /// Also a finalizer.
     Constructor,
+    /// A record's parameter list. Only here do the initialisers of fields see the parameters.
+    PrimaryConstructor,
+    Finalizer,
     /// Named as .NET names it, such as `op_Addition` or `op_Implicit`.
     Operator,
     /// `void IThing.Run()`.
@@ -194,7 +201,18 @@ pub struct Method<'a> {
     pub name: Name<'a>,
     pub type_parameters: Vec<TypeParameter<'a>>,
     pub parameters: Vec<Parameter<'a>>,
+    /// The `IThing` of `void IThing.Run()`.
+    pub interface: Option<TypeSyntax<'a>>,
+    /// A constructor's `base(...)` or `this(...)`.
+    pub chain: Option<Chain<'a>>,
     pub body: Option<Body<'a>>,
+}
+
+#[derive(Debug)]
+pub struct Chain<'a> {
+    pub is_base: bool,
+    pub arguments: Vec<Argument<'a>>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -209,7 +227,8 @@ pub struct Property<'a> {
     pub header: Header<'a>,
     pub ty: TypeSyntax<'a>,
     pub name: Name<'a>,
-    pub is_explicit_implementation: bool,
+    /// The `IThing` of `int IThing.Size`.
+    pub interface: Option<TypeSyntax<'a>>,
     pub parameters: Vec<Parameter<'a>>,
     pub accessors: Vec<Accessor<'a>>,
     pub value: Option<Expr<'a>>,
@@ -243,13 +262,13 @@ pub struct Parameter<'a> {
     pub default: Option<Expr<'a>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct TypeSyntax<'a> {
     pub form: TypeForm<'a>,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum TypeForm<'a> {
     Keyword(&'a str),
     /// `is_global` is for `global::`.
@@ -280,7 +299,7 @@ impl TypeSyntax<'_> {
 }
 
 /// A name with its type arguments.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Segment<'a> {
     pub name: Name<'a>,
     pub arguments: Vec<TypeSyntax<'a>>,

@@ -3,6 +3,7 @@
 use scenewright_udon_api::Api;
 use scenewright_udon_compiler::{Options, RULES, Source, compile};
 
+use crate::faulty_types::OF_TYPES;
 use crate::harness::{USINGS, codes, compile_text, subject};
 
 /// Each code with members that break its rule once. `»` marks where the diagnostic starts.
@@ -31,14 +32,8 @@ const CASES: &[(&str, &[&str])] = &[
             "void F() { »try { } finally { } }",
             "void F() { »throw null; }",
             "static int count; int F() => »count;",
-            "class Box<T> { } object F() => »new Box<int>();",
-            "class Box<T> { public void G() { } } void F(Box<int> box) => box.»G();",
-            "class Box<T> { public static T P => default; } int F() => »Box<int>.P;",
             "public »Subject() { }",
             "object F() => »typeof(Subject);",
-            "class Plain { } object F() => »new Plain();",
-            "struct Pair { } Pair »pair;",
-            "public void G<T>() { } void F(Subject other) => »other.G<int>();",
             "void G([CallerLineNumber] int line = »0) { } void F() => G();",
         ],
     ),
@@ -173,7 +168,9 @@ const CASES: &[(&str, &[&str])] = &[
 #[test]
 fn each_fault_gives_one_diagnostic_at_its_place() {
     let mut wrong = Vec::new();
-    for (code, members) in CASES.iter().flat_map(|(code, cases)| cases.iter().map(move |members| (*code, members))) {
+    for (code, members) in
+        CASES.iter().chain(OF_TYPES).flat_map(|(code, cases)| cases.iter().map(move |members| (*code, members)))
+    {
         let compilation = compile_text(&subject(&members.replace('»', "")));
         let found: Vec<_> = compilation
             .diagnostics
@@ -194,8 +191,11 @@ fn each_fault_gives_one_diagnostic_at_its_place() {
 
 #[test]
 fn every_rule_that_a_member_can_break_has_a_case() {
-    let left: Vec<_> =
-        RULES.iter().map(|rule| rule.code).filter(|code| CASES.iter().all(|case| case.0 != *code)).collect();
+    let left: Vec<_> = RULES
+        .iter()
+        .map(|rule| rule.code)
+        .filter(|code| CASES.iter().chain(OF_TYPES).all(|case| case.0 != *code))
+        .collect();
     assert_eq!(left, ["UDON0022", "UDON0100", "UDON0103", "UDON0104", "UDON0105"]);
 }
 
@@ -211,7 +211,7 @@ fn faults_of_a_whole_class() {
         ),
         ("abstract class A : UdonSharpBehaviour { public abstract void F(); } class B : A { }", "UDON0015"),
         ("class A : UdonSharpBehaviour { public void F() { } } class B : A { public new void F() { } }", "UDON0002"),
-        ("class A<T> : UdonSharpBehaviour { T item; } class B : A<int> { }", "UDON0002"),
+        ("class A<T> : UdonSharpBehaviour { [UdonSynced] T item; } class B : A<B> { }", "UDON0017"),
         (&format!("{manual} {{ [UdonSynced(UdonSyncMode.Linear)] float f; }}"), "UDON0103"),
         (&format!("{} {{ [UdonSynced] float f; }}", manual.replace("Manual", "None")), "UDON0017"),
     ] {

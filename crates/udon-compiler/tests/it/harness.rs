@@ -4,7 +4,12 @@ use scenewright_udon_compiler::{Compilation, Options, Source, compile};
 use scenewright_udon_machine::{Limits, Machine, Value};
 
 /// Each is C# whose `[UdonTest]` methods state what C# gives.
-pub const FIXTURES: [(&str, &str); 7] = [
+pub const FIXTURES: [(&str, &str); 12] = [
+    ("Tuples.cs", include_str!("../fixtures/Tuples.cs")),
+    ("Classes.cs", include_str!("../fixtures/Classes.cs")),
+    ("Structs.cs", include_str!("../fixtures/Structs.cs")),
+    ("Records.cs", include_str!("../fixtures/Records.cs")),
+    ("Sharing.cs", include_str!("../fixtures/Sharing.cs")),
     ("Generics.cs", include_str!("../fixtures/Generics.cs")),
     ("Numbers.cs", include_str!("../fixtures/Numbers.cs")),
     ("Order.cs", include_str!("../fixtures/Order.cs")),

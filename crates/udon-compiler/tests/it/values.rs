@@ -30,6 +30,31 @@ fn overloads_generics_and_properties() {
 }
 
 #[test]
+fn plain_classes() {
+    passes("Classes.cs");
+}
+
+#[test]
+fn structs() {
+    passes("Structs.cs");
+}
+
+#[test]
+fn tuples() {
+    passes("Tuples.cs");
+}
+
+#[test]
+fn records() {
+    passes("Records.cs");
+}
+
+#[test]
+fn objects_between_behaviours() {
+    passes("Sharing.cs");
+}
+
+#[test]
 fn generic_classes() {
     passes("Generics.cs");
 }
