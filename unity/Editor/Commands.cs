@@ -1,7 +1,10 @@
 using System;
+using System.IO;
+using System.Linq;
 using System.Reflection;
 using UnityEditor;
 using UnityEditor.Compilation;
+using UnityEditor.SceneManagement;
 using UnityEngine.SceneManagement;
 
 namespace Scenewright.Editor
@@ -45,6 +48,14 @@ namespace Scenewright.Editor
                     return CustomTools.Editor.Answer(op, args);
             }
             return new Map();
+        }
+
+        /// <summary>For a scene that is not in the build. Null if there is none of that name or path, or several.</summary>
+        public static UnityEngine.AsyncOperation LoadInPlay(string scene)
+        {
+            var paths = AssetDatabase.FindAssets("t:Scene").Select(guid => AssetDatabase.GUIDToAssetPath(guid));
+            var found = paths.Where(path => path == scene || Path.GetFileNameWithoutExtension(path) == scene).ToList();
+            return found.Count == 1 ? EditorSceneManager.LoadSceneAsyncInPlayMode(found[0], new LoadSceneParameters(LoadSceneMode.Single)) : null;
         }
 
         private static object State() => new

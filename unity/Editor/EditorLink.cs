@@ -29,6 +29,7 @@ namespace Scenewright.Editor
         static EditorLink()
         {
             CustomTools.IsEditorAssembly = Compiles.IsEditorAssembly;
+            SceneLoader.InEditor = Commands.LoadInPlay;
             if (Application.isBatchMode || AssetDatabase.IsAssetImportWorkerProcess()) return;
             Log.Start();
             Compiles.Start();

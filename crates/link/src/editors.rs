@@ -64,7 +64,7 @@ impl Editors {
                 found = self.own_info();
             }
         }
-        Ok(found.map(|info| self.editor(info)))
+        Ok(found.map(|info| self.editor(self.with_bridge(info))))
     }
 
     /// The editor that commands go to: the chosen one, else [`Self::own`]. The error lists the others.
@@ -83,7 +83,7 @@ impl Editors {
             let refusals = self.peers().list().unwrap_or_default().refusals;
             missing::no_editor(&self.shared.root, chosen.as_deref(), &self.connected(), &link, &refusals)
         })?;
-        let editor = self.editor(info);
+        let editor = self.editor(if chosen.is_none() { self.with_bridge(info) } else { info });
         *lock(&self.shared.active) = Some((chosen, editor.clone()));
         Ok(editor)
     }
@@ -173,6 +173,22 @@ impl Editors {
         let before = reloading();
         let mut connected = own_package::connected(&self.peers()).into_iter();
         connected.find(|editor| project::is_same(&editor.project, root)).or(before).or_else(reloading)
+    }
+
+    /// Our package can be quicker than MCP for Unity to reach a new link process, and to show a reload.
+    fn with_bridge(&self, mut info: EditorInfo) -> EditorInfo {
+        if info.transport != Transport::Package || !project::has_bridge_package(&self.shared.root) {
+            return info;
+        }
+        let (started, clock) = (Instant::now(), self.settings().clock());
+        let link = self.shared.client.report().ok().flatten();
+        let to_dial = link.map_or(Duration::ZERO, |link| clock.patience().saturating_sub(link.hub_age));
+        let is_rewriting = || started.elapsed() < REWRITE_GAP && own_package::is_reloading(&self.shared.root);
+        while info.transport == Transport::Package && (started.elapsed() < to_dial || is_rewriting()) {
+            thread::sleep(clock.tick());
+            info = self.own_info().unwrap_or(info);
+        }
+        info
     }
 
     /// Our own package dials another port than the hub's.

@@ -59,7 +59,7 @@ impl Task for Events {
     }
 }
 
-pub fn own_package(editor: &Editor) -> Result<Editor> {
+fn own_package(editor: &Editor) -> Result<Editor> {
     editor.package().ok_or_else(|| {
         Error::needs_editor("This needs Scenewright's own Unity package, which is not connected.")
             .next_step("Install it with `scenewright setup --unity-package`. Window > Scenewright shows its state.")

@@ -66,7 +66,6 @@ pub fn operations() -> Vec<&'static dyn Handler> {
         handler::<code::history::ClearHistory>(),
         handler::<code::custom::CustomTools>(),
         handler::<code::custom::ExecuteCustomTool>(),
-        handler::<code::own_tools::QueryCustomTool>(),
         handler::<code::reflect::GetType>(),
         handler::<code::reflect::GetMember>(),
         handler::<code::reflect::SearchTypes>(),

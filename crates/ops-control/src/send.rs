@@ -18,17 +18,7 @@ const MAX_ERROR_CHARS: usize = 600;
 
 /// The inner error is that of a lost reply. What came with a refusal is kept as the step's findings.
 pub fn once(run: &mut Run<'_>, command: &str, params: Json, limit: Duration) -> Result<Result<Answer>> {
-    once_to(&run.editor()?, run, command, params, limit)
-}
-
-pub fn once_to(
-    editor: &Editor,
-    run: &mut Run<'_>,
-    command: &str,
-    params: Json,
-    limit: Duration,
-) -> Result<Result<Answer>> {
-    match editor.write(command, params, limit)? {
+    match run.editor()?.write(command, params, limit)? {
         Sent::Answered(answer) => Ok(Ok(answer)),
         Sent::Lost(error) => Ok(Err(error)),
         Sent::Refused { error, data } => {

@@ -1,4 +1,5 @@
 //! Compiles. A script fails by a syntax error, or by a line such as `#error CS0103 text` or `#error text`.
+//! It knows no types, but `NoSuchType` is never one.
 
 use std::fs;
 
@@ -115,6 +116,9 @@ fn compile(path: &str, guid: Guid, source: &str) -> Result<Option<Script>, Vec<E
         ..Entry::new(Level::Error, format!("{path}({line},{column}): error {text}"))
     };
     let marked = source.lines().zip(1..).filter_map(|(line, number)| {
+        if let Some(at) = line.find(": NoSuchType") {
+            return Some(error(number, at + 3, "CS0246: The type 'NoSuchType' could not be found".into()));
+        }
         let text = line.trim().strip_prefix("#error")?.trim();
         let coded = text.split_once(' ').filter(|(code, _)| code.starts_with("CS") || code.starts_with("UNT"));
         let text = coded.map_or_else(|| format!("CS1029: #error: '{text}'"), |(code, text)| format!("{code}: {text}"));

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
-use super::{own_tools, tool_source};
+use super::tool_source;
 use crate::info;
 use crate::query::{items, paged};
 use crate::send::{self, ErrorWatch};
@@ -20,14 +20,10 @@ const LONGEST_INTERVAL: Duration = Duration::from_secs(5);
 const DEFAULT_JOB_SECONDS: u64 = 600;
 const MAX_JOB_SECONDS: u64 = 7200;
 
-/// Lists the commands that the project and its packages add to the editor, and their parameters: those marked
-/// `[McpForUnityTool]`, and those that editor scripts give Scenewright's own package, which have a `schema`.
+/// Lists the commands that the project and its packages add to the editor with `[McpForUnityTool]`, and their parameters.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CustomTools {
-    /// Have Scenewright's package look for marked methods again.
-    #[serde(default)]
-    rescan: bool,
     /// The most tools to give.
     limit: Option<usize>,
     /// `next_cursor` from the previous page.
@@ -44,7 +40,6 @@ impl EditorOperation for CustomTools {
     type Task = Self;
 
     fn plan(self, step: &mut LiveStep<'_>) -> Result<Self> {
-        step.works_with_own_package();
         step.editor()?;
         step.does("List the custom tools.");
         Ok(self)
@@ -53,26 +48,17 @@ impl EditorOperation for CustomTools {
 
 impl Task for CustomTools {
     fn perform(self, run: &mut Run<'_>) -> Result<Json> {
-        let editor = run.editor()?;
-        paged(
-            &[own_tools::list(&editor, self.rescan)?, list(&editor)?].concat(),
-            "tools",
-            self.limit,
-            self.cursor.as_deref(),
-        )
+        paged(&list(&run.editor()?)?, "tools", self.limit, self.cursor.as_deref())
     }
 }
 
 fn list(editor: &Editor) -> Result<Vec<Json>> {
-    if !editor.has_bridge() {
-        return Ok(Vec::new());
-    }
     let states = editor.read("get_tool_states", json!({}))?.data;
     Ok(items(&states["tools"]).iter().filter(|tool| tool["is_built_in"] != true).cloned().collect())
 }
 
 /// Runs a custom tool, and awaits its job if it has one. The plan shows the tool's script in full and is risky. A tool
-/// of MCP for Unity whose script is not in the project is refused. Changed scripts are compiled first, so that what is shown is what
+/// whose script is not in the project is refused. Changed scripts are compiled first, so that what is shown is what
 /// runs. What the tool changed is not read back.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -89,9 +75,6 @@ pub struct CustomCall {
     name: String,
     parameters: Json,
     preflight: Preflight,
-    /// It is a tool of Scenewright's own package.
-    #[serde(default)]
-    is_own: bool,
 }
 
 impl EditorOperation for ExecuteCustomTool {
@@ -106,18 +89,10 @@ impl EditorOperation for ExecuteCustomTool {
     type Task = CustomCall;
 
     fn plan(self, step: &mut LiveStep<'_>) -> Result<CustomCall> {
-        step.works_with_own_package();
         let (editor, name, parameters) = (step.editor()?, self.name, Json::Object(self.parameters));
-        let own = own_tools::list(&editor, false)?;
-        let is_own = own.iter().any(|tool| tool["name"] == name);
-        let sources = match is_own {
-            true => own_tools::sources(step, own_tools::enabled(&own, &name)?)?,
-            false => tool_source::find(step.project.files(), &name)?,
-        };
-        if !is_own && !sources.is_empty() {
-            editor.expect_bridge()?;
-        } else if !is_own {
-            let tools = [own, list(&editor)?].concat();
+        let sources = tool_source::find(step.project.files(), &name)?;
+        if sources.is_empty() {
+            let tools = list(&editor)?;
             let names = tools.iter().filter_map(|tool| tool["name"].as_str());
             return Err(match names.clone().any(|own| own == name) {
                 true => Error::new(
@@ -141,7 +116,7 @@ impl EditorOperation for ExecuteCustomTool {
             step.lists(format!("{path} in full"), text);
             step.risks(Hazard::RunsEditorCode, format!("It runs the custom tool {name} of {path}."));
         }
-        Ok(CustomCall { name, parameters, preflight, is_own })
+        Ok(CustomCall { name, parameters, preflight })
     }
 }
 
@@ -151,9 +126,6 @@ impl Task for CustomCall {
         // A measurement of the compile would pass for one of the tool.
         if self.preflight.perform(&editor)?.is_some() {
             run.notes("The scripts were compiled first, with no errors.");
-        }
-        if self.is_own {
-            return own_tools::call(run, &self.name, &self.parameters);
         }
         let tool = list(&editor)?.into_iter().find(|tool| tool["name"] == self.name).unwrap_or_default();
         let errors = ErrorWatch::start(&editor);

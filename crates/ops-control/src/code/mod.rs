@@ -3,6 +3,5 @@
 pub mod custom;
 pub mod execute;
 pub mod history;
-pub mod own_tools;
 pub mod reflect;
 mod tool_source;

@@ -4,6 +4,7 @@ mod clients;
 mod packages;
 mod project;
 mod tools;
+pub mod trial;
 
 use std::path::Path;
 

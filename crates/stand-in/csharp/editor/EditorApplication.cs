@@ -98,6 +98,9 @@ namespace UnityEditor
     {
         public static bool IsAssetImportWorkerProcess() => false;
 
+        public static string[] FindAssets(string filter) =>
+            Now.Files.Where(file => filter == "t:Scene" && file.Path.EndsWith(".unity")).Select(file => file.Guid).ToArray();
+
         public static void Refresh(ImportAssetOptions options = ImportAssetOptions.Default)
         {
             string Scripts() => string.Concat(Now.Files.Where(file => file.Path.EndsWith(".cs")).Select(file => file.Path + file.Text).OrderBy(text => text));

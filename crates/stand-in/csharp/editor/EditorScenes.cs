@@ -46,6 +46,15 @@ namespace UnityEditor.SceneManagement
             return new Scene { Data = scene };
         }
 
+        /// <summary>It can only start an open scene over.</summary>
+        public static AsyncOperation LoadSceneAsyncInPlayMode(string path, LoadSceneParameters parameters)
+        {
+            var scene = Now.Scenes.Single(open => open.Path == path);
+            scene.Roots.ToList().ForEach(UnityEngine.Object.DestroyImmediate);
+            Now.Load(scene, Now.FileAt(path).Roots);
+            return new AsyncOperation { isDone = true };
+        }
+
         public static Scene NewScene(NewSceneSetup setup, NewSceneMode mode)
         {
             Now.RefuseInPlay();

@@ -175,6 +175,11 @@ namespace UnityEngine
 
 namespace UnityEngine.SceneManagement
 {
+    public struct LoadSceneParameters
+    {
+        public LoadSceneParameters(LoadSceneMode mode) { }
+    }
+
     public partial struct Scene
     {
         public bool isDirty => IsValid() && Data.IsDirty;
