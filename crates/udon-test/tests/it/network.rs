@@ -27,7 +27,7 @@ fn exploring() -> Options<'static> {
 #[test]
 fn each_rule_holds() {
     let report = run(&[("Players.cs", include_str!("../fixtures/Players.cs"))], &Options::default());
-    assert!(report.all_passed && report.passed == 16, "{}", report.text());
+    assert!(report.all_passed && report.passed == 17, "{}", report.text());
 }
 
 #[test]
