@@ -10,7 +10,7 @@ using Fields = System.Collections.Generic.Dictionary<string, object>;
 
 /// <summary>
 /// Plays a real scene with the project's own scripts. <c>-objects FILE</c> names the scene as Scenewright reads it, in JSON:
-/// <c>{name, objects: [{path, values, components: {class: values}}]}</c>. Each load reads the file again.
+/// <c>{product, name, objects: [{path, values, components: {class: values}}]}</c>. Each load reads the file again.
 /// </summary>
 public static class SceneFile
 {
@@ -22,6 +22,7 @@ public static class SceneFile
     public static void Main()
     {
         var name = (string)Read()["name"];
+        Application.productName = (string)Read()["product"];
         Scenes.Define(name, Build);
         Loop.Run(name);
     }
