@@ -144,6 +144,8 @@ pub enum Command {
     #[command(flatten)]
     Udon(crate::udon::Command),
     #[command(flatten)]
+    Game(crate::game::Command),
+    #[command(flatten)]
     Setup(crate::setup::Command),
     #[command(flatten)]
     Doctor(crate::doctor::Command),

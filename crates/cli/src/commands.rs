@@ -7,7 +7,7 @@ use scenewright_engine::{self as engine, Error, Files, Reply, Result, Session};
 use serde_json::{Value as Json, json};
 
 use crate::args::Paging;
-use crate::{input, picture, progress, words};
+use crate::{game, input, picture, progress, words};
 
 /// All of a user's command lines are one client, so `apply` finds what `plan` made.
 pub const CLIENT: &str = "cli";
@@ -41,7 +41,11 @@ impl Commands {
         let args = registry::lookup(tool, op).and(args);
         let args = args.map_err(|error| if registry::may_change(tool, op) { self.refuse_change(error) } else { error });
         let reply = self.run(tool, op, args?)?;
-        if (tool, op) == picture::OPERATION { picture::saved(self, reply, None) } else { Ok(reply) }
+        if [picture::OPERATION, (game::TOOL, "screenshot")].contains(&(tool, op)) {
+            picture::saved(self, reply, None)
+        } else {
+            Ok(reply)
+        }
     }
 
     pub fn plan(&self, file: &Path) -> Result<Reply> {

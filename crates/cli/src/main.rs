@@ -9,6 +9,7 @@ mod compile;
 mod demo;
 mod diff;
 mod doctor;
+mod game;
 mod hook;
 mod input;
 mod link;
@@ -18,6 +19,7 @@ mod panel;
 mod picture;
 mod progress;
 mod refactor;
+mod results;
 mod search;
 mod serve;
 mod setup;
@@ -93,6 +95,7 @@ fn run(commands: &Commands, command: Command) -> Result<Reply> {
         Command::Picture(command) => picture::run(commands, command),
         Command::Refactor(command) => refactor::run(commands, command),
         Command::Search(command) => search::run(commands, command),
+        Command::Game(command) => game::run(commands, command),
         Command::Udon(command) => udon::run(commands, command),
         Command::Setup(command) => setup::run(commands, command),
         Command::Doctor(command) => doctor::run(commands, command),

@@ -94,8 +94,10 @@ pub fn run(commands: &Commands, Command::Picture(picture): Command) -> Result<Re
 /// Writes the reply's picture, and names the file as `out`.
 pub fn saved(commands: &Commands, mut reply: Reply, out: Option<PathBuf>) -> Result<Reply> {
     let Some(image) = reply.images.pop() else { return Ok(reply) };
-    let stem = Path::new(reply.json["file"].as_str().unwrap_or_default()).file_stem().unwrap_or_default();
-    let name = format!("{}{}.png", stem.display(), if reply.json["plan_id"].is_null() { "" } else { ".plan" });
+    let stem = Path::new(reply.json["file"].as_str().unwrap_or("game")).file_stem().unwrap_or_default();
+    let endings: &[&str] = if image.mime_type == "image/jpeg" { &["jpg", "jpeg"] } else { &["png"] };
+    let name =
+        format!("{}{}.{}", stem.display(), if reply.json["plan_id"].is_null() { "" } else { ".plan" }, endings[0]);
     let path = match out {
         Some(folder) if folder.is_dir() => folder.join(name),
         Some(path) => path,
@@ -106,7 +108,7 @@ pub fn saved(commands: &Commands, mut reply: Reply, out: Option<PathBuf>) -> Res
     };
     let failed = |error| Error::io(format!("write {}", path.display()), &error).next_step("Give another --out.");
     let path = std::path::absolute(&path).map_err(failed)?;
-    check(&Files::find_root(&commands.start)?, &path)?;
+    check(&Files::find_root(&commands.start)?, &path, endings)?;
     let bytes = BASE64_STANDARD.decode(image.data).map_err(|error| failed(std::io::Error::other(error)))?;
     path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, bytes)).map_err(failed)?;
     reply.json["out"] = json!(path.to_string_lossy());
@@ -114,13 +116,13 @@ pub fn saved(commands: &Commands, mut reply: Reply, out: Option<PathBuf>) -> Res
 }
 
 /// Only a plan writes what Unity imports, since only a plan can be undone.
-fn check(root: &Path, path: &Path) -> Result<()> {
+fn check(root: &Path, path: &Path, endings: &[&str]) -> Result<()> {
     let refuse = |code, cause: &str| {
-        let next_step = "Give --out a name that ends in .png, outside Assets and Packages.";
+        let next_step = format!("Give --out a name that ends in .{}, outside Assets and Packages.", endings[0]);
         Err(Error::new(code, format!("The picture was not written: {} {cause}.", path.display())).next_step(next_step))
     };
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return refuse(Code::Invalid, "does not end in .png");
+    if !path.extension().is_some_and(|extension| endings.iter().any(|it| extension.eq_ignore_ascii_case(it))) {
+        return refuse(Code::Invalid, &format!("does not end in .{}", endings[0]));
     }
     match imported_folder(root, path) {
         Some(folder) => refuse(Code::Forbidden, &format!("is in the project's {folder}")),

@@ -187,7 +187,7 @@ impl Test {
         let object = &world.objects[at];
         let whole = match self.own() {
             Some("") if !object.value().is_null() => object.value().clone(),
-            Some("" | "text") => world.text(at).unwrap_or_default().into(),
+            Some("" | "text") => world.text(at).ok_or("has no text")?.into(),
             Some("value") if object.value().is_null() => return Err("has no value".into()),
             Some("value") => object.value().clone(),
             Some("texture") => object.texture.as_deref().unwrap_or_default().into(),
@@ -223,11 +223,7 @@ impl Test {
             (_, None, Some(flaw)) => flaw,
             (_, None, None) => {
                 let all = game.look(&json!({"inactive": true}), 0);
-                let all = all.as_ref().unwrap_or(world);
-                match self.matcher.matches(all).first().filter(|at| !all.objects[**at].inactive) {
-                    Some(at) if self.compares() => format!("{} has no text or value.", all.paths[*at]),
-                    _ => return self.matcher.not_found(all),
-                }
+                return self.matcher.not_found(all.as_ref().unwrap_or(world));
             }
         })
     }

@@ -8,6 +8,7 @@ use scenewright_link::package::{Channel, Fault, Peer, Peers, Request, Response};
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
+use crate::Interrupt;
 use crate::pulse::{News, Pulse};
 use crate::world::World;
 
@@ -25,6 +26,7 @@ pub struct Game {
     pub peer: Peer,
     peers: Peers,
     channel: Channel,
+    interrupt: Interrupt,
 }
 
 pub(crate) struct Seen<T> {
@@ -53,8 +55,8 @@ pub(crate) struct Watched {
 }
 
 impl Game {
-    pub(crate) fn new(peers: Peers, peer: Peer) -> Self {
-        Self { channel: peers.open(&peer), peer, peers }
+    pub(crate) fn new(peers: Peers, peer: Peer, interrupt: Interrupt) -> Self {
+        Self { channel: peers.open(&peer), peer, peers, interrupt }
     }
 
     /// A request of the protocol that changes nothing.
@@ -67,9 +69,17 @@ impl Game {
     }
 
     pub(crate) fn read<T: DeserializeOwned>(&mut self, request: Request<'_>) -> Result<Seen<T>> {
+        self.read_with(request, READ_PATIENCE)
+    }
+
+    pub(crate) fn read_with<T: DeserializeOwned>(
+        &mut self,
+        request: Request<'_>,
+        patience: Duration,
+    ) -> Result<Seen<T>> {
         for _ in 0..MAX_ATTEMPTS {
             let tag = self.channel.send(request)?;
-            match self.finish(tag, READ_PATIENCE, READ_LIMIT)? {
+            match self.finish(tag, patience, READ_LIMIT)? {
                 Ending::Replied(response) => return seen(response),
                 Ending::GivenUp { cause, .. } => return Err(cause),
                 Ending::NotSent | Ending::Lost => self.await_return()?,
@@ -89,7 +99,7 @@ impl Game {
 
     /// Another line to the same game, whose replies do not mix with this one's.
     pub(crate) fn beside(&self) -> Self {
-        Self::new(self.peers.clone(), self.peer.clone())
+        Self::new(self.peers.clone(), self.peer.clone(), self.interrupt.clone())
     }
 
     /// Waits for the last reply, for `limit` while frames pass and for `patience` while none does.
@@ -122,7 +132,8 @@ impl Game {
                 Some(_) => {}
                 None => {
                     let late = || Error::new(Code::GameBusy, format!("The game did not finish within {limit:.0?}."));
-                    given_up = pulse.stall(patience).or_else(|| is_late.then(late));
+                    given_up =
+                        self.interrupt.check().err().or_else(|| pulse.stall(patience)).or_else(|| is_late.then(late));
                     if given_up.is_some() {
                         self.channel.cancel(tag);
                         deadline = Instant::now() + CANCEL_LIMIT;
@@ -158,6 +169,9 @@ impl Game {
                     (tag, pulse, last, returns) = (self.channel.send(request)?, Pulse::new(), None, returns + 1);
                 }
                 News::Nothing => {}
+            }
+            if let Err(cancelled) = self.interrupt.check() {
+                break Err(cancelled);
             }
             if Instant::now() >= deadline {
                 match (last.take(), pulse.stall(READ_PATIENCE)) {

@@ -9,6 +9,7 @@ mod condition;
 mod controls;
 mod game;
 mod glob;
+mod interrupt;
 mod operation;
 mod ops;
 mod perform;
@@ -19,6 +20,7 @@ mod verdict;
 mod world;
 
 pub use game::Game;
+pub use interrupt::Interrupt;
 pub use operation::{ACTIONS, Answer, GameOperation, Row, TOOL, row};
 pub use ops::{OPERATIONS, check, is_action};
 pub use play::Play;

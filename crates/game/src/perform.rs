@@ -119,12 +119,13 @@ impl Game {
 
     /// A frame later at least, so that the game's own update has seen the action.
     fn after(&mut self, frame: u64) -> Result<World> {
-        let world = self.look(&json!({}), 0)?;
-        if world.frame > frame {
-            return Ok(world);
+        let (all, one_frame) = (json!({}), json!({"steps": [{"do": "wait", "frames": 1}]}));
+        let mut seen = self.read_with(Request::new("objects", &all), PATIENCE)?;
+        if seen.frame <= frame {
+            self.read_with::<Json>(Request { linger: LINGER, ..Request::new("act", &one_frame) }, PATIENCE)?;
+            seen = self.read_with(Request::new("objects", &all), PATIENCE)?;
         }
-        self.read::<Json>(Request::new("act", &json!({"steps": [{"do": "wait", "frames": 1}]})))?;
-        self.look(&json!({}), 0)
+        Ok(World::new(seen, &all))
     }
 
     fn errors_since(&mut self, then: u64, now: u64) -> Result<Vec<Entry>> {

@@ -11,7 +11,7 @@ use scenewright_plan::Policy;
 use scenewright_project::Progress;
 use serde_json::Value as Json;
 
-use crate::{Answer, Game, choice, ops};
+use crate::{Answer, Game, Interrupt, choice, ops};
 
 /// A few of the package's attempts to dial a link process that is new.
 const TIME_TO_DIAL: Duration = Duration::from_secs(1);
@@ -24,6 +24,7 @@ pub struct Play<'a> {
     pub peers: Peers,
     pub policy: Policy,
     pub progress: Progress<'a>,
+    pub interrupt: Interrupt,
     /// As the call names it.
     pub(crate) wanted: Option<String>,
     game: Option<Game>,
@@ -32,11 +33,12 @@ pub struct Play<'a> {
 impl<'a> Play<'a> {
     /// Touches nothing.
     pub fn new(root: &'a Path, folder: PathBuf, peers: Peers, policy: Policy, progress: Progress<'a>) -> Self {
-        Self { root, folder, peers, policy, progress, wanted: None, game: None }
+        Self { root, folder, peers, policy, progress, interrupt: Interrupt::default(), wanted: None, game: None }
     }
 
     /// Runs one of this crate's operations. Whoever calls it has passed the gate.
     pub fn call(&mut self, op: &str, args: Json) -> Result<Answer> {
+        self.interrupt.check()?;
         ops::lookup(op)?.run(args, self)
     }
 
@@ -54,7 +56,7 @@ impl<'a> Play<'a> {
     pub fn game_within(&mut self, limit: Duration) -> Result<&mut Game> {
         let game = match self.game.take() {
             Some(game) => game,
-            None => Game::new(self.peers.clone(), self.find(limit)?),
+            None => Game::new(self.peers.clone(), self.find(limit)?, self.interrupt.clone()),
         };
         Ok(self.game.insert(game))
     }
@@ -90,6 +92,7 @@ impl<'a> Play<'a> {
     fn find(&self, limit: Duration) -> Result<Peer> {
         let started = Instant::now();
         loop {
+            self.interrupt.check()?;
             match self.pick(&self.roster()?) {
                 Err(error) if error.code == Code::NeedsGame && started.elapsed() < limit => {
                     thread::sleep(LOOK_INTERVAL)

@@ -9,6 +9,7 @@ use serde_json::json;
 
 /// Of silence, before each ping.
 const INTERVAL: Duration = Duration::from_millis(200);
+const PONG_LIMIT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
@@ -21,6 +22,7 @@ struct Beat {
 
 pub struct Pulse {
     ping: Option<u64>,
+    pinged: Instant,
     last: Option<Beat>,
     moved: Instant,
 }
@@ -34,7 +36,7 @@ pub enum News {
 
 impl Pulse {
     pub fn new() -> Self {
-        Self { ping: None, last: None, moved: Instant::now() }
+        Self { ping: None, pinged: Instant::now(), last: None, moved: Instant::now() }
     }
 
     /// Listens for a moment, and `limit` at most, for a reply to `tag`.
@@ -54,6 +56,7 @@ impl Pulse {
                 (self.ping, self.last) = (None, beat);
             }
             Heard::Nothing if self.ping.is_none() => {
+                self.pinged = Instant::now();
                 self.ping = channel.send(Request::new("ping", &json!({}))).ok().flatten();
             }
             Heard::Reply(..) | Heard::NotSent(_) | Heard::Nothing => {}
@@ -73,7 +76,7 @@ impl Pulse {
                 "runs no frames while it is in the background",
                 "Bring it to the front, or turn on Run In Background in the player's settings.",
             ),
-            Some(_) if self.ping.is_none() => (
+            Some(_) if self.pinged.elapsed() < PONG_LIMIT => (
                 "is frozen: its main thread runs no frames",
                 "Wait if it is loading. Else look for a loop or a breakpoint.",
             ),

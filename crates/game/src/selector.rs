@@ -80,12 +80,11 @@ impl Matcher {
 
     /// The narrowest request whose result holds every match. With `needs_text` it holds their labels too.
     pub fn query(&self, needs_text: bool) -> Json {
-        let Selector { name, text, id, index, .. } = &self.selector;
+        let Selector { name, text, id, .. } = &self.selector;
         match (name.as_deref().or(self.glob.as_ref().map(Glob::in_name)), id) {
-            _ if text.is_some() || (needs_text && index.is_none()) => json!({"only": "ui"}),
-            _ if needs_text => json!({}),
-            (_, Some(id)) => json!({"ids": [id]}),
-            (Some(name), _) if !name.is_empty() => json!({"name": name}),
+            _ if text.is_some() => json!({"only": "ui"}),
+            (_, Some(id)) => json!({"ids": [id], "below": needs_text}),
+            (Some(name), _) if !name.is_empty() => json!({"name": name, "below": needs_text}),
             _ => json!({}),
         }
     }

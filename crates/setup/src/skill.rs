@@ -14,6 +14,7 @@ const PAGES: &[(&str, &str)] = &[
     ("build.md", include_str!("../skill/build.md")),
     ("scripts.md", include_str!("../skill/scripts.md")),
     ("maintain.md", include_str!("../skill/maintain.md")),
+    ("game.md", include_str!("../skill/game.md")),
     ("avatar.md", include_str!("../skill/avatar.md")),
     ("udon.md", include_str!("../skill/udon.md")),
 ];

@@ -50,6 +50,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use scenewright_files::{Code, Error, Files, Result};
+use scenewright_game::Interrupt;
 use scenewright_link::{Editors, Settings};
 use scenewright_live::Image;
 use scenewright_ops::{CompilerChoice, Report, Step};
@@ -90,6 +91,7 @@ pub struct Session {
     /// `None` where one command is all, and looking for changes would only cost time.
     memory: Option<Arc<Memory>>,
     witness: Witness,
+    interrupt: Interrupt,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -129,6 +131,7 @@ impl Session {
             editors: None,
             memory: None,
             witness: Witness::new(client),
+            interrupt: Interrupt::default(),
         })
     }
 
@@ -142,6 +145,12 @@ impl Session {
         Self { client: format!("{}/{seat}", self.client), ..self.for_caller(self.witness.caller().clone()) }
     }
 
+    /// For one call, whose wait or action in a running game ends when this holds. A plan is never cut short by it.
+    pub fn interrupted_when(&self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        let same = self.for_caller(self.witness.caller().clone());
+        Self { client: self.client.clone(), interrupt: Interrupt::when(is_cancelled), ..same }
+    }
+
     fn for_caller(&self, caller: Caller) -> Self {
         Self {
             workspace: self.workspace.clone(),
@@ -150,6 +159,7 @@ impl Session {
             compiler: self.compiler.clone(),
             memory: self.memory.clone(),
             witness: self.witness.for_caller(caller),
+            interrupt: self.interrupt.clone(),
         }
     }
 

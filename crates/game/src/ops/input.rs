@@ -187,6 +187,10 @@ impl GameOperation for Input {
             if self.until.is_none() || number < gestures.len() {
                 script.touch(gesture, "ended", 1.0);
             }
+            // A finger that is lifted and put down in one frame would seem to have stayed.
+            if !gesture.touches.is_empty() && gestures.get(number).is_some_and(|next| !next.touches.is_empty()) {
+                script.steps.push(json!({"do": "wait", "frames": 1}));
+            }
         }
         let Some(until) = self.until else {
             script.hold(BTreeMap::new());

@@ -82,7 +82,13 @@ impl GameOperation for Find {
     fn run(self, play: &mut Play<'_>) -> Result<Answer> {
         let matcher = self.selector.compile()?;
         let world = play.game()?.look(&json!({"inactive": self.inactive}), 0)?;
-        let page = page(&matcher.matches(&world), self.limit, self.cursor.as_deref(), |at| Ok(world.describe(*at)))?;
+        let page = page(&matcher.matches(&world), self.limit, self.cursor.as_deref(), |at| {
+            let mut described = world.describe(*at);
+            if world.objects[*at].handles("drop") {
+                described["takes_drop"] = true.into();
+            }
+            Ok(described)
+        })?;
         Ok(page.into_json("objects").into())
     }
 }

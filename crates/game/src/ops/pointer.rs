@@ -1,6 +1,6 @@
 //! What a pointer does, as events sent to the user interface. Devices are not touched: that is `input`.
 
-use scenewright_files::{Error, Result};
+use scenewright_files::{Code, Error, Result};
 use scenewright_ops::{Effect, Info};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,6 +8,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::{expect_keys, seconds};
 use crate::aim::Aim;
+use crate::game::LINGER;
 use crate::operation::info;
 use crate::perform::{LIMIT, Performed};
 use crate::selector::Selector;
@@ -18,6 +19,7 @@ use crate::{Answer, Game, GameOperation, Play};
 /// Pixels a second.
 const SPEED: f64 = 1200.0;
 const DOUBLE_CLICK_GAP: f64 = 0.1;
+const FOR_DEVICES: &str = "For a game that reads the mouse or touches itself, use `unity_game input`.";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Target {
@@ -40,7 +42,7 @@ struct Spot {
 /// A frame that the game holds, and what is meant in it.
 pub struct Aimed {
     pub before: World,
-    pub target: Option<usize>,
+    pub target: usize,
     pub point: Point,
 }
 
@@ -50,7 +52,7 @@ impl Target {
         let (before, at) = Aim { matcher: &matcher, need, inactive: false }.take(play.game()?, limit)?;
         // Only the game's own test calls an object with no point reachable.
         let point = before.objects[at].point().unwrap_or(before.screen.map(|side| side / 2.0));
-        Ok(Aimed { before, target: Some(at), point })
+        Ok(Aimed { before, target: at, point })
     }
 }
 
@@ -60,8 +62,22 @@ impl Spot {
         if !self.target.selector.is_empty() {
             return Err(Error::invalid("Name an object or give `at`, but not both."));
         }
-        let before = play.game()?.before()?;
-        Ok(Aimed { point: self.on_screen("at", at, before.screen)?, before, target: None })
+        let game = play.game()?;
+        let before = game.before()?;
+        let point = self.on_screen("at", at, before.screen)?;
+        let hit = game.look(&json!({"at": point}), LINGER)?;
+        let top = hit.selected().next().and_then(|top| before.place_of(hit.objects[top].id));
+        let nothing = || Error::not_found(format!("Nothing takes a pointer at {at:?}.")).next_step(FOR_DEVICES);
+        let top = top.ok_or_else(nothing)?;
+        // Events go up from what is hit to the first object that handles them.
+        let mut upward = std::iter::successors(Some(top), |at| before.parents[*at]);
+        let handler = upward.find(|at| need.is_met_by(&before.objects[*at])).unwrap_or(top);
+        let (object, path) = (&before.objects[handler], &before.paths[handler]);
+        match &object.disabled {
+            Some(why) => Err(Error::new(Code::NotDone, format!("{path} is disabled: {why}."))),
+            None if need.may_be_met_by(object) => Ok(Aimed { before, target: handler, point }),
+            None => Err(Error::invalid(format!("{path} is at {at:?}, and {}.", need.lack())).next_step(FOR_DEVICES)),
+        }
     }
 
     fn on_screen(&self, what: &str, [x, y]: Point, screen: Point) -> Result<Point> {
@@ -75,12 +91,9 @@ impl Spot {
 
 impl Aimed {
     pub fn act(&self, game: &mut Game, steps: Vec<Json>) -> Result<Performed> {
-        let args = json!({"target": self.target.map(|at| self.before.objects[at].id), "steps": steps});
+        let args = json!({"target": self.before.objects[self.target].id, "steps": steps});
         let mut performed = game.perform_on(&self.before, "act", &args, LIMIT)?;
-        match self.target {
-            Some(at) => performed.answer.json["target"] = self.before.describe(at),
-            None => performed.answer.json["at"] = json!(self.point),
-        }
+        performed.answer.json["target"] = self.before.describe(self.target);
         Ok(performed)
     }
 

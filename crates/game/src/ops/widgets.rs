@@ -16,7 +16,7 @@ use crate::{Answer, GameOperation, Play};
 /// The target as it is after the action, if that ended well and it is still there.
 fn afterwards<'a>(aimed: &Aimed, performed: &'a Performed) -> Option<&'a Object> {
     let after = performed.after.as_ref().filter(|_| !performed.answer.is_negative)?;
-    after.place_of(aimed.before.objects[aimed.target?].id).map(|at| &after.objects[at])
+    after.place_of(aimed.before.objects[aimed.target].id).map(|at| &after.objects[at])
 }
 
 /// Sets a toggle by clicking it, unless it has that state already. It fails if the toggle does not take the state.
@@ -34,7 +34,7 @@ impl GameOperation for Toggle {
 
     fn run(self, play: &mut Play<'_>) -> Result<Answer> {
         let aimed = self.target.aim(play, Need::Toggle)?;
-        let is_on = aimed.target.is_some_and(|at| aimed.before.objects[at].value() == true);
+        let is_on = aimed.before.objects[aimed.target].value() == true;
         let wanted = self.on.unwrap_or(!is_on);
         let performed = aimed.act(play.game()?, if wanted == is_on { Vec::new() } else { aimed.click(1, 0.0) })?;
         let Some(now) = afterwards(&aimed, &performed).map(|toggle| toggle.value() == true) else {
