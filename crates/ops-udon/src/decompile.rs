@@ -73,7 +73,7 @@ pub fn decompile_all(place: &Place, paths: &[String], externs: Option<&str>) -> 
 
 fn programs_in(place: &Place, folder: &Found) -> Result<Vec<Found>> {
     let holds_program = |bytes: &[u8]| {
-        ["  udonAssembly:", "  serializedProgram"]
+        ["  udonAssembly:", "  heap:", "  serializedProgram"]
             .iter()
             .any(|key| memchr::memmem::find(bytes, key.as_bytes()).is_some())
     };

@@ -81,6 +81,10 @@ fn asset(file: &str, text: &str) -> Result<Loaded> {
         serialized(file, &bytes.map_err(|_| garbled("serializedProgramBytesString"))?)?
     } else if let Some(text) = field("udonAssembly") {
         assembly(file, &format!("`udonAssembly` in {file}"), &text)?
+    } else if let Some((text, heap)) = field("assembly").zip(field("heap")) {
+        let Loaded { mut program, .. } = assembly(file, &format!("`assembly` in {file}"), &text)?;
+        read_heap(&mut program, &heap).map_err(|_| garbled("heap"))?;
+        Loaded { program, has_values: true }
     } else {
         return Err(Error::not_found(format!("{file} holds no compiled Udon program.")).next_step(
             "Pass the program's file in Assets/SerializedUdonPrograms, which Unity writes when it compiles.",

@@ -7,6 +7,7 @@ use scenewright_project::ObjectId;
 use scenewright_udon_asm::{Program, print, write_heap};
 use scenewright_yaml::{Guid, Reference, Value};
 use serde_json::{Map, json};
+use unicode_general_category::get_general_category;
 
 use super::{described, guid, script};
 
@@ -54,6 +55,7 @@ pub(super) fn save(
     program: &Program,
     named: Option<&str>,
 ) -> Result<(AssetPath, Reference)> {
+    expect_assemblable(program)?;
     let files = step.project.files();
     let source_guid = guid_of(files, source)?;
     let (mut ours, mut theirs) = (None, None);
@@ -91,6 +93,27 @@ pub(super) fn save(
     step.reads_back(ReadBack::new(path.as_str(), "unity_asset", "values", args).pointer("/values"));
     let reference = Reference::external(MAIN_OBJECT, guid_of(step.project.files(), &path)?, 2);
     Ok((path, reference))
+}
+
+/// The SDK's assembler takes no combining mark in a name, and none of its own words.
+fn expect_assemblable(program: &Program) -> Result<()> {
+    const WORDS: &str = "null this true false NOP PUSH POP COPY JUMP JUMP_IF_FALSE JUMP_INDIRECT EXTERN ANNOTATION";
+    let is_letter = |it: char| {
+        it.is_ascii()
+            || (it.len_utf16() == 1
+                && matches!(get_general_category(it).abbreviation(), "Lu" | "Ll" | "Lt" | "Lm" | "Lo" | "Nd"))
+    };
+    let mut names = program.heap.iter().map(|it| &it.name).chain(program.labels.iter().map(|it| &it.name));
+    names.find(|name| WORDS.split(' ').any(|word| word == *name) || !name.chars().all(is_letter)).map_or(
+        Ok(()),
+        |name| {
+            Err(Error::new(
+                Code::Compile,
+                format!("The SDK's assembler cannot read the name `{name}` of {}.", program.name),
+            )
+            .next_step("Rename it. A name must have no combining mark, and be no instruction such as JUMP."))
+        },
+    )
 }
 
 fn create(step: &mut Step<'_>, path: &AssetPath) -> Result<()> {

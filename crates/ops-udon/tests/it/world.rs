@@ -117,6 +117,8 @@ fn fields_of_every_kind_read_back_and_a_second_call_keeps_the_others() {
     expected.as_object_mut().unwrap().shift_remove("hinge");
     assert_eq!((&second["id"], &second["values"]), (&first["id"], &expected));
     assert_eq!(run(&mut project, "attached", json!({"file": SCENE})).unwrap()["total"], 2);
+    let source = &run(&mut project, "decompile", json!({"file": "Assets/Door.Udon.asset"})).unwrap()["source"];
+    assert!(source.as_str().unwrap().contains("speed = 1"), "{source}");
     project.verify().unwrap();
 }
 
@@ -136,6 +138,21 @@ fn a_wrong_field_or_value_is_refused_with_its_cause() {
     for (values, cause) in cases {
         let error = attach(&mut world().1, "Door", "/Door", values).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_name_that_the_sdks_assembler_cannot_read_is_refused() {
+    let (rig, _) = world();
+    for (members, name) in
+        [("public int JUMP;", "JUMP"), ("public void COPY() { }", "COPY"), ("public int नाम;", "नाम")]
+    {
+        script(&rig, "Assets/Lamp.cs", &behaviour("Lamp", &format!("public int 速さ; {members}")));
+        let mut project = rig.open();
+        let path = project.files().writable(SCENE).unwrap();
+        project.edit(&path, |editor| editor.create_empty("Door", None)).unwrap();
+        let error = attach(&mut project, "Lamp", "/Door", json!({})).unwrap_err();
+        assert!(error.message.contains(&format!("cannot read the name `{name}`")), "{error}");
     }
 }
 
