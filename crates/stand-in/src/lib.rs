@@ -6,6 +6,7 @@ mod csc;
 mod editor;
 mod player;
 mod program;
+mod worlds;
 
 pub use editor::Editor;
 pub use player::Player;

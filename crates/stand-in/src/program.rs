@@ -133,7 +133,7 @@ pub(crate) fn sources_in(places: &[PathBuf]) -> Vec<PathBuf> {
 
 /// A compiled game or editor.
 #[derive(Clone)]
-pub struct Program(PathBuf);
+pub struct Program(pub(crate) PathBuf);
 
 impl Program {
     /// The path of `Game.dll`. The other assemblies are beside it.
