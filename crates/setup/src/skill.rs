@@ -19,8 +19,20 @@ const PAGES: &[(&str, &str)] = &[
     ("udon.md", include_str!("../skill/udon.md")),
 ];
 
+/// They start alike, and have no recipes.
+const NOTES: &[(&str, &str)] = &[
+    ("api.md", include_str!("../skill/notes/api.md")),
+    ("architecture.md", include_str!("../skill/notes/architecture.md")),
+    ("serialization.md", include_str!("../skill/notes/serialization.md")),
+    ("async.md", include_str!("../skill/notes/async.md")),
+    ("performance.md", include_str!("../skill/notes/performance.md")),
+    ("testing.md", include_str!("../skill/notes/testing.md")),
+    ("ui.md", include_str!("../skill/notes/ui.md")),
+    ("versions.md", include_str!("../skill/notes/versions.md")),
+];
+
 static FILES: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
-    let pages = PAGES.iter().map(|(name, text)| (*name, text.replace("\r\n", "\n")));
+    let pages = PAGES.iter().chain(NOTES).map(|(name, text)| (*name, text.replace("\r\n", "\n")));
     let pages = pages.chain([("operations.md", operations())]);
     let pages = pages.map(|(name, text)| (format!("{REFERENCES}/{name}"), format!("{GENERATED}\n\n{text}")));
     [("SKILL.md".to_owned(), fill(include_str!("../skill/SKILL.md")))].into_iter().chain(pages).collect()
@@ -39,17 +51,22 @@ fn fill(template: &str) -> String {
     let tools = registry::tools().map(|tool| format!("| `{}` | {} | {} |", tool.name, tool.summary, counts(tool)));
     let on_files = registry::tools().filter(|tool| tool.entries().any(Entry::is_on_files));
     let on_files = on_files.map(|tool| format!("- `{}`: {}", tool.name, tool.summary));
-    let pages = PAGES.iter().map(|(name, text)| {
-        let mut lines = text.lines().filter(|line| !line.is_empty());
-        let title = lines.next().unwrap_or_default().trim_start_matches("# ");
-        format!("- [{title}]({REFERENCES}/{name}): {}", lines.next().unwrap_or_default())
-    });
     template
         .replace("\r\n", "\n")
         .replace("{generated}", GENERATED)
         .replace("{tools}", &tools.collect::<Vec<_>>().join("\n"))
         .replace("{tools on files}", &on_files.collect::<Vec<_>>().join("\n"))
-        .replace("{pages}", &pages.collect::<Vec<_>>().join("\n"))
+        .replace("{pages}", &contents(PAGES))
+        .replace("{notes}", &contents(NOTES))
+}
+
+fn contents(pages: &[(&str, &str)]) -> String {
+    let entry = |(name, text): &(&str, &str)| {
+        let mut lines = text.lines().filter(|line| !line.is_empty());
+        let title = lines.next().unwrap_or_default().trim_start_matches("# ");
+        format!("- [{title}]({REFERENCES}/{name}): {}", lines.next().unwrap_or_default())
+    };
+    pages.iter().map(entry).collect::<Vec<_>>().join("\n")
 }
 
 fn counts(tool: &Tool) -> String {
