@@ -7,8 +7,10 @@ mod compile;
 mod demo;
 mod diff;
 mod doctor;
+mod game;
 mod harness;
 mod hook;
+mod in_editor;
 mod input;
 mod link;
 mod mcp;
@@ -24,3 +26,4 @@ mod shell;
 mod udon;
 #[cfg(windows)]
 mod windows;
+mod world;

@@ -22,13 +22,13 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 type Headers<'a> = &'a [(&'a str, &'a str)];
 
-struct Served {
+pub struct Served {
     child: Child,
     ready: Json,
     address: String,
 }
 
-struct Answer {
+pub struct Answer {
     status: u16,
     head: String,
     body: BufReader<TcpStream>,
@@ -42,7 +42,7 @@ struct Client<'a> {
 }
 
 impl Served {
-    fn start(scratch: &Scratch, args: &[&str]) -> Self {
+    pub fn start(scratch: &Scratch, args: &[&str]) -> Self {
         Self::of(&mut serve(scratch, args))
     }
 
@@ -74,7 +74,7 @@ impl Served {
         Answer::on(self.begin(line, headers, body))
     }
 
-    fn post(&self, path: &str, headers: Headers<'_>, message: &Json) -> Answer {
+    pub fn post(&self, path: &str, headers: Headers<'_>, message: &Json) -> Answer {
         self.send(&format!("POST {path}"), headers, &message.to_string())
     }
 
@@ -113,7 +113,7 @@ impl Answer {
     }
 
     #[track_caller]
-    fn json(mut self, status: u16) -> Json {
+    pub fn json(mut self, status: u16) -> Json {
         let mut text = String::new();
         self.body.read_to_string(&mut text).unwrap();
         assert_eq!((self.status, self.header("content-type")), (status, Some("application/json")), "{text}");
