@@ -1,18 +1,16 @@
 //! `udon`. It needs no project, and reads whatever files the person names.
 
+use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use clap::{Args, Subcommand};
 use scenewright_engine::udon::{self, Built, Database, Place, Sources, Test, project_above};
-use scenewright_engine::{
-    Code, CompilerChoice, Error, Reply, Result, Session, Verdict, escape_hidden, files_for_reading,
-};
-use scenewright_plan::imported_folder;
+use scenewright_engine::{CompilerChoice, Error, Reply, Result, Verdict, escape_hidden, files_for_reading};
 use serde_json::{Value as Json, json};
 
-use crate::commands::{CLIENT, Commands, worded};
+use crate::commands::{Commands, worded};
+use crate::results::{self, write};
 use crate::words::{list, text};
 
 #[derive(Subcommand)]
@@ -198,20 +196,8 @@ fn root_for(commands: &Commands, action: &Action) -> PathBuf {
     of_path.or_else(|| project_above(&commands.start)).unwrap_or_else(|| commands.start.clone())
 }
 
-/// Only a plan writes what Unity imports, and nothing is written in a project that is read-only.
 fn expect_writable(commands: &Commands, path: &Path, advice: &str) -> Result<()> {
-    let path =
-        std::path::absolute(path).map_err(|error| Error::io(format_args!("write {}", path.display()), &error))?;
-    let around = path.ancestors().find(|folder| folder.exists()).and_then(project_above);
-    for root in project_above(&commands.start).iter().chain(&around) {
-        if let Some(folder) = imported_folder(root, &path) {
-            let message = format!("Nothing was written: {} is in the project's {folder}.", path.display());
-            return Err(
-                Error::new(Code::Forbidden, message).next_step(format!("{advice} outside Assets and Packages."))
-            );
-        }
-    }
-    around.map_or(Ok(()), |root| Session::new(root, CLIENT)?.expect_changes_allowed(udon::TOOL))
+    results::expect_writable(commands, path, advice, udon::TOOL)
 }
 
 /// With its value forgotten, `--junit` takes the first source.
@@ -221,11 +207,6 @@ fn expect_report_file(path: &Path) -> Result<()> {
         return Err(Error::invalid(message).next_step("Give it a file for the results, such as results.xml."));
     }
     Ok(())
-}
-
-fn write(path: &Path, text: &str) -> Result<()> {
-    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text));
-    written.map_err(|error| Error::io(format_args!("write {}", path.display()), &error))
 }
 
 fn lines(value: &Json) -> String {

@@ -21,6 +21,7 @@ pub use reply::{Reply, Verdict};
 pub use resources::{resource_call, resources};
 pub use rules::rules;
 pub use scenewright_compile::Level;
+pub use scenewright_custom_tools as custom_tools;
 pub use scenewright_files::{Code, Error, Files, OWN_PACKAGE, Result};
 pub use scenewright_link::EditorInfo;
 pub use scenewright_ops::{CompilerChoice, Effect, Image};
@@ -32,6 +33,7 @@ pub use scenewright_oversight::{
 };
 pub use scenewright_plan::{AccessMode, Action, Hazard, Policy, Reason, Risk};
 pub use scenewright_project::{Progress, STACK_BYTES};
+pub use scenewright_scenario as scenario;
 pub use search::find_operation;
 pub use session::{Act, FileDiff, Overseer, Prospect, allowable, call_anywhere, files_for_reading, known_projects};
 pub use session::{

@@ -26,13 +26,14 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         scenewright_ops_avatar_edit::OPERATIONS,
         scenewright_ops_animator::OPERATIONS,
         scenewright_ops_udon::OPERATIONS,
+        scenewright_scenario::FILE_OPERATIONS,
     ];
     let in_editor = [
         scenewright_ops_content::operations(),
         scenewright_ops_control::operations(),
         scenewright_ops_jobs::operations(),
         scenewright_ops_tables::operations(),
-        vec![batch::HANDLER],
+        vec![batch::HANDLER, scenewright_custom_tools::RUN_EDITOR_TOOL],
     ];
     let mut entries: Vec<_> = on_files.into_iter().flatten().map(|entry| Entry::new(Runner::Files(entry))).collect();
     let file_operations = entries.len();
@@ -44,7 +45,8 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
             None => entries.push(Entry::new(runner)),
         }
     }
-    let in_game = [scenewright_game::OPERATIONS];
+    let in_game =
+        [scenewright_game::OPERATIONS, scenewright_scenario::OPERATIONS, scenewright_custom_tools::OPERATIONS];
     entries.extend(in_game.into_iter().flatten().map(|row| Entry::new(Runner::Game(row))));
     entries
 });

@@ -1,7 +1,7 @@
 //! The game as a replay or a monkey sees it: steps in, and the errors that it logs out.
 
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use scenewright_files::{Code, Error, Result};
 use scenewright_game::{self as game, Answer, Play, Row};
@@ -15,6 +15,7 @@ use crate::{Failure, Step};
 /// A replay has none of the thinking time in which a target came into view.
 const TARGET_SECONDS: u32 = 5;
 const MAX_SHOWN_ERRORS: usize = 5;
+const LOOK_FOR_INTERRUPT: Duration = Duration::from_millis(100);
 const NO_STEPS: [&str; 2] = ["games", "choose"];
 
 pub struct Driver<'a, 'p> {
@@ -55,9 +56,18 @@ impl<'a, 'p> Driver<'a, 'p> {
         [Step::new("time", json!({"paused": false, "scale": 1})), Step::new("load_scene", json!({"name": scene}))]
     }
 
+    /// The game runs on meanwhile. An `Err` is the caller's interrupt.
+    pub fn pause(&self, length: Duration) -> Result<()> {
+        let end = Instant::now() + length;
+        while let (Ok(()), Some(left)) = (self.play.interrupt.check(), end.checked_duration_since(Instant::now())) {
+            thread::sleep(left.min(LOOK_FOR_INTERRUPT));
+        }
+        self.play.interrupt.check()
+    }
+
     /// With its pause and its expectation, and patient for its target.
     pub fn replay(&mut self, step: &Step) -> Result<(), Failure> {
-        thread::sleep(Duration::from_secs_f64(step.pause.unwrap_or_default()));
+        self.pause(Duration::from_secs_f64(step.pause.unwrap_or_default()))?;
         let mut patient = step.clone();
         patient.args.entry("timeout").or_insert(TARGET_SECONDS.into());
         let takes_timeout = game::is_action(&step.op) && game::check(&step.op, &patient.args.clone().into()).is_ok();

@@ -1,7 +1,6 @@
 //! `unity_game explore`
 
 use std::collections::BTreeSet;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -59,6 +58,7 @@ struct Trail {
     /// Since the scene was last loaded.
     steps: Vec<Step>,
     taken: usize,
+    missed: usize,
     touched: BTreeSet<String>,
 }
 
@@ -83,14 +83,21 @@ impl GameOperation for Explore {
             Some(scene) => Some(scene.clone()),
             None => Driver::active_scene(play)?,
         };
+        if !self.keys.is_empty() {
+            // A key that cannot be pressed is refused now, and not passed over each time.
+            play.call("input", json!({"keys": self.keys, "frames": 1}))?;
+        }
         let monkey = Monkey { random: Rng::with_seed(seed.into()), avoid: &self.avoid, keys: &self.keys };
         let (mut driver, mut trail) = (Driver::new(play, &self.allow_errors)?, Trail::default());
         let ended =
             trail.walk(&mut driver, monkey, scene.as_deref(), actions, Instant::now() + Duration::from_secs(seconds));
-        let mut json = json!({"status": "done", "seed": seed, "actions": trail.taken, "objects": trail.touched.len()});
+        let mut json = json!({"status": "done", "seed": seed, "actions": trail.taken, "missed": trail.missed, "objects": trail.touched.len()});
         let failure = match ended {
             Err(failure) if trail.taken == 0 && failure.errors.is_empty() && failure.code != Code::Unknown => {
                 return Err(Error::new(failure.code, failure.message));
+            }
+            Err(_) if play.interrupt.check().is_err() => {
+                return Ok(Answer::from(json).failed(&Error::new(Code::NotDone, "The search was cut short.")));
             }
             Err(failure) => failure,
             Ok(()) => return Ok(json.into()),
@@ -122,14 +129,15 @@ impl Trail {
         restart(driver)?;
         let (mut acted, mut missed) = (Instant::now(), None);
         while self.taken < actions && Instant::now() < deadline {
+            driver.play.interrupt.check()?;
             (driver.play.progress)(self.taken, actions, "Exploring");
             let offered = driver.perform(&Step::new("actions", json!({"limit": usize::MAX})))?;
             match monkey.choose(items(&offered["actions"])) {
                 Some(step) => match self.take(driver, step)? {
                     Ok(()) => acted = Instant::now(),
-                    Err(miss) => missed = Some(miss),
+                    Err(miss) => (missed, self.missed) = (Some(miss), self.missed + 1),
                 },
-                None => thread::sleep(IDLE_LOOK),
+                None => driver.pause(IDLE_LOOK)?,
             }
             if acted.elapsed() > IDLE {
                 if self.steps.is_empty() || scene.is_none() {
@@ -140,7 +148,7 @@ impl Trail {
                 acted = Instant::now();
             }
         }
-        thread::sleep(Duration::from_secs_f64(AFTERMATH_SECONDS));
+        driver.pause(Duration::from_secs_f64(AFTERMATH_SECONDS))?;
         driver.expect_no_errors(&[])?;
         let nothing = || Failure::new(Code::NotFound, "The game offers no action, so nothing was explored.".into());
         if self.taken == 0 { Err(missed.unwrap_or_else(nothing)) } else { Ok(()) }

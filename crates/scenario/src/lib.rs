@@ -21,6 +21,8 @@ pub use recorder::Take;
 pub use report::{Failure, Verdict, junit};
 
 pub const OPERATIONS: &[Row] = &[row::<record::Record>(), row::<run::Run>(), row::<explore::Explore>()];
+/// The operations that take many actions in one call.
+pub const LONG_PLAYS: [&str; 2] = ["run", "explore"];
 pub const FILE_OPERATIONS: &[Entry] = &[entry::<save::SaveScenario>()];
 
 const fn info(op: &'static str, effect: Effect, summary: &'static str, example: &'static str) -> Info {

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex};
 
+use futures_util::FutureExt;
+use futures_util::stream::{BoxStream, StreamExt};
 use rmcp::model::{
     ClientJsonRpcMessage, ClientNotification, GetExtensions, GetMeta, JsonRpcMessage, ProgressToken, RequestId,
     ServerJsonRpcMessage, ServerNotification,
@@ -14,10 +16,12 @@ use rmcp::{RoleServer, ServiceExt};
 use serde_json::Value as Json;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::lock;
 use crate::server::Server;
 use crate::wire::{self, Fault, Payload};
+use crate::worker::Project;
+use crate::{changes, lock};
 
 /// A message for the client, as one line of JSON.
 pub enum Said {
@@ -31,6 +35,9 @@ pub enum Said {
 pub struct Conversation {
     inbox: mpsc::UnboundedSender<ClientJsonRpcMessage>,
     open: Arc<Mutex<HashMap<RequestId, Open>>>,
+    project: Arc<Project>,
+    greeted: CancellationToken,
+    ended: Arc<DropGuard>,
 }
 
 /// A request that has no reply yet.
@@ -60,6 +67,7 @@ impl Conversation {
     pub fn start(server: Server) -> (Self, JoinHandle<io::Result<()>>) {
         let ((sender, receiver), open) = (mpsc::unbounded_channel(), Arc::default());
         let pipe = Pipe { inbox: receiver, open: Arc::clone(&open) };
+        let ((project, greeted), ended) = (server.audience(), Arc::new(CancellationToken::new().drop_guard()));
         let task = tokio::spawn(async move {
             match server.serve(pipe).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
@@ -67,7 +75,14 @@ impl Conversation {
                 Err(error) => Err(io::Error::other(error)),
             }
         });
-        (Self { inbox: sender, open }, task)
+        (Self { inbox: sender, open, project, greeted, ended }, task)
+    }
+
+    /// The notifications of changed lists, from the handshake to the conversation's end.
+    pub fn news(&self) -> BoxStream<'static, String> {
+        let changed = changes::watch(&self.project).map(changes::List::notification);
+        let changed = self.greeted.clone().cancelled_owned().map(|()| changed).flatten_stream();
+        changed.take_until(self.ended.token().clone().cancelled_owned()).boxed()
     }
 
     /// Takes a message at once, so that they keep their order. A batch runs in turn, since a plan must come before its

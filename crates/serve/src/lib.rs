@@ -2,6 +2,7 @@
 
 mod approval;
 mod arguments;
+mod changes;
 mod conversation;
 mod http;
 mod one_call;

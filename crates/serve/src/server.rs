@@ -4,20 +4,23 @@ use std::io;
 use std::pin::pin;
 use std::sync::Arc;
 
+use futures_util::StreamExt;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject,
     ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-    ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig,
+    ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig, SubscriptionFilter,
 };
-use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use scenewright_engine::registry::{self, DESCRIBE};
 use scenewright_engine::{Error, Reply, Verdict, call_anywhere, describe_call, find_operation};
 use scenewright_surface::Host;
 use serde_json::{Value as Json, json};
+use tokio_util::sync::CancellationToken;
 
 use crate::approval::{Approval, Retry};
 use crate::arguments::Arguments;
+use crate::changes::{self, List};
 use crate::questions::{Action, Questions};
 use crate::tools::{self, APPLY_PLAN, CONFIRM_RISKY_PLAN, FIND_OPERATION, PLAN_BATCH, UNDO_PLAN};
 use crate::worker::{Call, Identity, Project, Worker};
@@ -31,15 +34,34 @@ pub type Response = Result<CallToolResponse, Reply>;
 pub struct Server {
     worker: Arc<Worker>,
     questions: Arc<Questions>,
+    host: Option<Arc<Host>>,
+    /// Set once the client has finished a handshake.
+    greeted: CancellationToken,
 }
 
 impl Server {
     pub fn new(project: Arc<Project>, identity: Identity) -> io::Result<Self> {
-        Ok(Self { worker: Arc::new(Worker::new(project, identity)), questions: Arc::new(Questions::new()?) })
+        let (host, questions) = (project.host.clone(), Arc::new(Questions::new()?));
+        Ok(Self {
+            worker: Arc::new(Worker::new(project, identity)),
+            questions,
+            host,
+            greeted: CancellationToken::new(),
+        })
+    }
+
+    /// With this surface's tools, whatever the project's other clients get.
+    pub fn offering(self, host: Host) -> Self {
+        Self { host: Some(Arc::new(host)), ..self }
+    }
+
+    /// The project, and what is set when a client of a revision with a handshake may be told of its changes.
+    pub fn audience(&self) -> (Arc<Project>, CancellationToken) {
+        (Arc::clone(&self.worker.project), self.greeted.clone())
     }
 
     fn host(&self) -> Option<&Arc<Host>> {
-        self.worker.project.host.as_ref()
+        self.host.as_ref()
     }
 
     async fn dispatch(&self, request: CallToolRequestParams, mut call: Call) -> Response {
@@ -141,13 +163,34 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         // There are no prompts or completions, but clients that ask regardless take an empty list better than an error.
         let capabilities = ServerCapabilities::builder().enable_completions().enable_prompts();
-        ServerConfig::new(capabilities.enable_resources().enable_tools().build())
+        let capabilities = match capabilities.enable_resources().enable_tools() {
+            fixed if self.worker.project.changes.is_none() => fixed,
+            changing => changing.enable_tool_list_changed().enable_resources_list_changed(),
+        };
+        ServerConfig::new(capabilities.build())
             .with_server_info(Implementation::new("scenewright", env!("CARGO_PKG_VERSION")))
             .with_instructions(self.host().map_or_else(|| tools::INSTRUCTIONS.into(), |host| host.instructions()))
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
         self.worker.greet(&context.peer.peer_info().map(|info| info.client_info.name.clone()).unwrap_or_default());
+        self.greeted.cancel();
+    }
+
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        self.worker.project.changes.is_some().then(|| requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut changed = pin!(changes::watch(&self.worker.project).take_until(context.cancelled()));
+        while let Some(list) = changed.next().await {
+            // It is refused for a list that the client did not ask about.
+            drop(match list {
+                List::Tools => context.sink().notify_tool_list_changed().await,
+                List::Resources => context.sink().notify_resource_list_changed().await,
+            });
+        }
+        Ok(())
     }
 
     /// No log messages are sent, which suits every level.
@@ -163,19 +206,23 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.host().map_or_else(|| tools::ALL.clone(), |host| surface::tools(host))))
+        Ok(ListToolsResult::with_all_items(match self.host() {
+            Some(host) => surface::tools(host, &mut Call::new(&self.worker, context)).await,
+            None => tools::ALL.clone(),
+        }))
     }
 
     async fn list_resources(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        Ok(ListResourcesResult::with_all_items(
-            self.host().map_or_else(resources::fixed, |host| surface::resources(host)),
-        ))
+        Ok(ListResourcesResult::with_all_items(match self.host() {
+            Some(host) => surface::resources(host, &mut Call::new(&self.worker, context)).await,
+            None => resources::fixed(),
+        }))
     }
 
     async fn list_resource_templates(

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use futures_util::StreamExt;
 use rmcp::model::ErrorCode;
 use scenewright_engine::STACK_BYTES;
 use scenewright_surface::{Host, Offer};
@@ -32,6 +33,12 @@ pub fn serve_stdio(start: PathBuf, offer: Option<Offer>) -> io::Result<()> {
         let (stdin, stdout) = rmcp::transport::io::stdio_pipes();
         let (conversation, mut served) = Conversation::start(server);
         let (outlet, said) = mpsc::channel(MAX_UNSENT);
+        let (mut news, for_news) = (conversation.news(), outlet.clone());
+        tokio::spawn(async move {
+            while let Some(notification) = news.next().await {
+                drop(for_news.send(Said::Aside(notification)).await);
+            }
+        });
         let writing = tokio::spawn(write(said, stdout));
         let ended = tokio::select! {
             // An input that breaks has ended too.

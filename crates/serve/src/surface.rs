@@ -7,8 +7,9 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, JsonObject, MetaObject, ReadResourceResult,
     Resource, ResourceContents, Tool, ToolAnnotations,
 };
+use scenewright_engine::custom_tools::CustomResource;
 use scenewright_engine::{Code, Error, Reply};
-use scenewright_surface::{Failure, Host, Invocation, Listed, Start};
+use scenewright_surface::{CUSTOM_TOOLS, Failure, Host, Invocation, Listed, Roster, Start};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -19,31 +20,65 @@ use crate::worker::Call;
 
 const JSON: &str = "application/json";
 
-pub fn tools(host: &Host) -> Vec<Tool> {
-    let tool = |Listed { name, description, schema, is_write, meta }| {
-        let hints = ToolAnnotations::new().read_only(!is_write).destructive(is_write).open_world(false);
+/// The key in a result's `_meta` of a value that is no object, for the routes of custom tools.
+pub const VALUE: &str = "scenewright/value";
+
+pub async fn tools(host: &Arc<Host>, call: &mut Call) -> Vec<Tool> {
+    let tool = |Listed { name, description, schema, is_write, is_destructive, meta }| {
+        let hints = ToolAnnotations::new().read_only(!is_write).destructive(is_destructive).open_world(false);
         Tool::new(name, description, schema).with_annotations(hints).with_meta(MetaObject(meta))
     };
-    host.listing().into_iter().map(tool).collect()
+    from_roster(host, call, |roster| roster.listing()).await.into_iter().map(tool).collect()
 }
 
-pub fn resources(host: &Host) -> Vec<Resource> {
-    let resource = |(uri, tool): &(&str, &str)| Resource::new(*uri, host.spelled(tool)).with_mime_type(JSON);
-    host.offer.surface.resources.iter().map(resource).collect()
+pub async fn resources(host: &Arc<Host>, call: &mut Call) -> Vec<Resource> {
+    let own = |(uri, tool): &(&str, &str)| Resource::new(*uri, host.spelled(tool)).with_mime_type(JSON);
+    let custom = |CustomResource { uri, name, description, mime_type, .. }| {
+        Resource::new(uri, name).with_description(description).with_mime_type(mime_type)
+    };
+    let customs = from_roster(host, call, |roster| roster.resources().cloned().collect::<Vec<_>>()).await;
+    host.offer.surface.resources.iter().map(own).chain(customs.into_iter().map(custom)).collect()
+}
+
+async fn from_roster<T: Send + 'static>(host: &Arc<Host>, call: &mut Call, read: fn(&Roster<'_>) -> T) -> T {
+    let (shared, project) = (Arc::clone(host), call.project());
+    let answer = call.run_anywhere(move |session, _| {
+        let roster = shared.roster(session);
+        let is_watched = project.host.as_ref().is_some_and(|watched| Arc::ptr_eq(watched, &shared));
+        project.changes.iter().filter(|_| is_watched).for_each(|changes| changes.saw(&roster));
+        Ok(read(&roster))
+    });
+    answer.await.unwrap_or_else(|_| read(&Roster::bare(host)))
+}
+
+/// `None` if there is no such custom resource.
+async fn read_custom(host: &Arc<Host>, uri: &str, call: &mut Call) -> Result<Option<ResourceContents>, Failure> {
+    let (host, uri) = (Arc::clone(host), uri.to_owned());
+    let read = call.run_anywhere(move |session, progress| {
+        let roster = host.roster(session.clone());
+        let Some(resource) = roster.resources().find(|resource| resource.uri == uri) else { return Ok(None) };
+        let value = scenewright_surface::read_resource(session?, resource, progress)?;
+        Ok(Some(ResourceContents::text(text_of(&value), uri).with_mime_type(&resource.mime_type)))
+    });
+    read.await.map_err(failure_of)
 }
 
 pub async fn read_resource(host: &Arc<Host>, uri: String, mut call: Call) -> Result<ReadResourceResult, ErrorData> {
     let unknown = || ErrorData::resource_not_found("There is no such resource.", Some(json!({"uri": uri})));
-    let (_, tool) = host.offer.surface.resources.iter().find(|(known, _)| *known == uri).ok_or_else(unknown)?;
+    let failed = |failure: Failure| {
+        let (text, json) = failure.worded(host);
+        ErrorData::internal_error(text, Some(json))
+    };
+    let Some((_, tool)) = host.offer.surface.resources.iter().find(|(known, _)| *known == uri) else {
+        let contents = read_custom(host, &uri, &mut call).await.map_err(failed)?.ok_or_else(unknown)?;
+        return Ok(ReadResourceResult::new(vec![contents]));
+    };
     match start(host, &mut call, (*tool).to_owned(), JsonObject::new()).await {
         Ok(Start::Answered(json)) => {
             Ok(ReadResourceResult::new(vec![ResourceContents::text(json.to_string(), uri).with_mime_type(JSON)]))
         }
-        Ok(Start::Write(_)) => Err(unknown()),
-        Err(failure) => {
-            let (text, json) = failure.worded(host);
-            Err(ErrorData::internal_error(text, Some(json)))
-        }
+        Ok(_) => Err(unknown()),
+        Err(failure) => Err(failed(failure)),
     }
 }
 
@@ -69,7 +104,10 @@ async fn run(
     mut call: Call,
 ) -> Result<CallToolResponse, Failure> {
     let write = match start(host, &mut call, request.name.into(), request.arguments.unwrap_or_default()).await? {
-        Start::Answered(json) => return Ok(success(json)),
+        Start::Answered(json) => return Ok(success(host, json)),
+        Start::Pictured(image) => {
+            return Ok(CallToolResult::success(vec![ContentBlock::image(image.data, image.mime_type)]).into());
+        }
         Start::Write(write) => write,
     };
     let retry = request.request_state.map(|state| Retry { state, responses: request.input_responses });
@@ -86,7 +124,7 @@ async fn run(
             call.run(move |session, _| Ok(Err(with_question(write.refused(session, error_of(&reply)), &reply)))).await
         }
     };
-    finished.map_err(failure_of)?.map(success)
+    finished.map_err(failure_of)?.map(|json| success(host, json))
 }
 
 async fn start(host: &Arc<Host>, call: &mut Call, name: String, given: JsonObject) -> Result<Start, Failure> {
@@ -96,11 +134,18 @@ async fn start(host: &Arc<Host>, call: &mut Call, name: String, given: JsonObjec
     started.await.map_err(failure_of)?
 }
 
-fn success(json: Json) -> CallToolResponse {
-    let text = json.as_str().map_or_else(|| json.to_string(), str::to_owned);
-    let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
-    result.structured_content = Some(json).filter(Json::is_object);
+fn success(host: &Host, json: Json) -> CallToolResponse {
+    let mut result = CallToolResult::success(vec![ContentBlock::text(text_of(&json))]);
+    if json.is_object() {
+        result.structured_content = Some(json);
+    } else if host.offer.surface.name == CUSTOM_TOOLS.name {
+        result.meta = Some(MetaObject(JsonObject::from_iter([(VALUE.into(), json)])));
+    }
     result.into()
+}
+
+fn text_of(json: &Json) -> String {
+    json.as_str().map_or_else(|| json.to_string(), str::to_owned)
 }
 
 fn failure_of(reply: Reply) -> Failure {

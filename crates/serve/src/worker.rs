@@ -14,6 +14,8 @@ use serde_json::Value as Json;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio_util::sync::CancellationToken;
 
+use crate::changes::Changes;
+
 const NUDGE: f64 = 1.0 / 1024.0;
 const MAX_PRODUCT_NAME: usize = 64;
 
@@ -25,6 +27,7 @@ pub struct Project {
     session: OnceLock<Session>,
     /// The surface that stands in for our tools, if one was chosen.
     pub host: Option<Arc<Host>>,
+    pub changes: Option<Changes>,
     writing: Arc<Mutex<()>>,
     /// Tells calls that wait for a person to give up.
     pub stopping: CancellationToken,
@@ -62,6 +65,7 @@ impl Project {
             start,
             command,
             session: OnceLock::new(),
+            changes: host.as_ref().and_then(Changes::of),
             host: host.map(Arc::new),
             writing: Arc::default(),
             stopping,
@@ -72,7 +76,7 @@ impl Project {
     }
 
     /// A failure is not remembered, because the project may be made while the server runs.
-    fn session(&self) -> Result<&Session> {
+    pub fn session(&self) -> Result<&Session> {
         if let Some(session) = self.session.get() {
             return Ok(session);
         }
@@ -138,6 +142,10 @@ impl Call {
         Self { context, worker: Arc::clone(worker), seat: None, reported: None }
     }
 
+    pub fn project(&self) -> Arc<Project> {
+        Arc::clone(&self.worker.project)
+    }
+
     /// Keeps a plan that this call makes from replacing another client's.
     pub fn may_plan(&mut self) {
         self.plan_apart(self.worker.identity.is_shared);
@@ -180,8 +188,11 @@ impl Call {
         let (sender, mut updates) = tokio::sync::mpsc::unbounded_channel();
         let (worker, seat) = (Arc::clone(&self.worker), self.seat);
         let name = self.context.client_info().map(|client| client.name).unwrap_or_default();
+        let ends = [self.context.ct.clone(), worker.project.stopping.clone()];
         let task = tokio::task::spawn_blocking(move || {
-            let session = worker.session(&name);
+            let is_cancelled = move || ends.iter().any(CancellationToken::is_cancelled);
+            let session = worker.session(&name).map(|session| session.interrupted_when(is_cancelled));
+            let session = session.as_ref().map_err(Clone::clone);
             let seated = seat.zip(session.as_ref().ok()).map(|(seat, session)| session.for_seat(seat));
             let progress = |done, total, message: &str| drop(sender.send((done, total, message.to_owned())));
             job(seated.as_ref().map_or(session, Ok), &progress)

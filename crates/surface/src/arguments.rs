@@ -23,6 +23,8 @@ pub enum Kind {
     /// Three numbers.
     Vector,
     Map,
+    /// A map that the schema asks for as JSON in a string.
+    JsonText,
     /// A list of `{name, text}`.
     Sources,
     /// Null too.
@@ -54,7 +56,7 @@ impl Argument {
     fn schema(&self) -> Json {
         let of = |kind: &str| json!({"type": kind});
         let mut schema = match self.kind {
-            Kind::Text => of("string"),
+            Kind::Text | Kind::JsonText => of("string"),
             Kind::Choice(words) => json!({"type": "string", "enum": words}),
             Kind::Integer => of("integer"),
             Kind::Flag => of("boolean"),
@@ -91,7 +93,9 @@ impl Kind {
     pub fn take(self, value: &Json) -> Option<Json> {
         let parsed = || serde_json::from_str::<Json>(value.as_str()?).ok();
         match (self, value) {
-            (Self::Any, _) | (Self::Text, Json::String(_)) | (Self::Map, Json::Object(_)) => Some(value.clone()),
+            (Self::Any, _) | (Self::Text, Json::String(_)) | (Self::Map | Self::JsonText, Json::Object(_)) => {
+                Some(value.clone())
+            }
             (Self::Text, Json::Number(number)) => Some(number.to_string().into()),
             (Self::Choice(words), Json::String(text)) => {
                 words.iter().find(|word| word.eq_ignore_ascii_case(text.trim())).map(|word| (*word).into())
@@ -101,7 +105,7 @@ impl Kind {
             (Self::Texts, Json::Array(items)) => items.iter().map(|item| Self::Text.take(item)).collect(),
             (Self::Texts, Json::String(_)) => self.take(&parsed().filter(Json::is_array).unwrap_or(json!([value]))),
             (Self::Vector, _) => numbers(value).filter(|parts| parts.len() == 3).map(Json::from),
-            (Self::Map, _) => parsed().filter(Json::is_object),
+            (Self::Map | Self::JsonText, _) => parsed().filter(Json::is_object),
             (Self::Sources, _) => parsed().or_else(|| Some(value.clone())).filter(Json::is_array),
             _ => None,
         }
@@ -115,7 +119,7 @@ impl Kind {
             Self::Flag => "true or false",
             Self::Texts => "a list of strings",
             Self::Vector => "three numbers",
-            Self::Map => "a JSON object",
+            Self::Map | Self::JsonText => "a JSON object",
             Self::Sources => "a list of {name, text}",
         };
         let words = if let Self::Choice(words) = self { words } else { &[] };
@@ -178,6 +182,10 @@ impl Arguments {
             }
         }
         Ok(Self(values))
+    }
+
+    pub fn unchecked<const N: usize>(values: [(&str, Json); N]) -> Self {
+        Self(values.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
     }
 
     pub fn sorted(&self) -> Json {

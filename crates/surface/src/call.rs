@@ -1,8 +1,9 @@
 //! What a tool has to work with, and what a write gives back.
 
 use scenewright_engine::{Outcome, Planned, Progress, Reply, Session};
-use scenewright_files::Result;
+use scenewright_files::{Error, Result};
 use scenewright_project::Project;
+use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::Host;
@@ -39,6 +40,13 @@ impl Call<'_> {
     /// The answer of one of our reads.
     pub fn read(&self, tool: &str, op: &str, args: Json) -> Result<Json> {
         Ok(Reply::from(self.session()?.call(tool, op, args, self.progress)?).json)
+    }
+
+    /// The reply of an operation on the running game. An action that ran and failed is an error too.
+    pub fn play(&self, op: &str, mut args: Json) -> Result<Reply> {
+        args.as_object_mut().into_iter().for_each(|args| args.retain(|_, value| !value.is_null()));
+        let reply = Reply::from(self.session()?.call("unity_game", op, args, self.progress)?);
+        Error::deserialize(&reply.json["error"]).map_or(Ok(reply), Err)
     }
 
     /// For an answer that would take many reads. It must not call [`Self::read`].

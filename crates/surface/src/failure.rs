@@ -13,8 +13,12 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Or a disabled one.
     pub(crate) fn unknown_tool(error: Error) -> Self {
-        Self { code: "tool_not_found", ..error.into() }
+        Self {
+            code: if error.code == Code::Forbidden { "permission_denied" } else { "tool_not_found" },
+            ..error.into()
+        }
     }
 
     pub(crate) fn read_only(error: Error) -> Self {

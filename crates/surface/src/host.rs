@@ -4,12 +4,9 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use scenewright_files::{Error, Result};
-use serde_json::{Map, Value as Json};
 
+use crate::Surface;
 use crate::open_scene::Memory;
-use crate::table::Tool;
-use crate::{Surface, arguments};
 
 /// What the person chose.
 #[derive(Clone, Copy)]
@@ -17,6 +14,8 @@ pub struct Offer {
     pub surface: &'static Surface,
     /// Lists `a_b` for `a.b`, since one dotted name makes some clients drop the whole server.
     pub has_underscores: bool,
+    /// In place of the game's own.
+    pub namespace: Option<&'static str>,
 }
 
 /// All clients of the project share it, as they would share an editor.
@@ -30,15 +29,12 @@ pub struct Host {
     pub(crate) memory: Memory,
 }
 
-pub struct Listed {
-    pub name: String,
-    pub description: String,
-    pub schema: Map<String, Json>,
-    pub is_write: bool,
-    pub meta: Map<String, Json>,
-}
-
 impl Offer {
+    pub fn of(surface: &'static Surface) -> Self {
+        Self { surface, has_underscores: false, namespace: None }
+    }
+
+    /// Without the custom ones.
     pub fn tool_count(self) -> usize {
         self.surface.tools().count()
     }
@@ -53,21 +49,10 @@ impl Host {
         self.spelled(self.offer.surface.instructions)
     }
 
-    pub fn listing(&self) -> Vec<Listed> {
-        let listed = |tool: &Tool| {
-            let mut meta = Map::from_iter([("access".into(), tool.access().into())]);
-            meta.extend(tool.category().map(|category| ("category".into(), category.into())));
-            meta.insert("suggestConfirmation".into(), tool.is_write().into());
-            let (description, schema) = (self.spelled(tool.description), arguments::schema(tool.arguments));
-            Listed { name: self.name_of(tool), description, schema, is_write: tool.is_write(), meta }
-        };
-        self.offer.surface.tools().map(listed).collect()
-    }
-
     /// The text with each tool that it names spelled as it is listed.
     pub fn spelled(&self, text: &str) -> String {
         let tools = self.offer.surface.tools().filter(|_| self.offer.has_underscores);
-        tools.fold(text.to_owned(), |text, tool| text.replace(tool.name, &self.name_of(tool)))
+        tools.fold(text.to_owned(), |text, tool| text.replace(tool.name, &self.spelled_name(tool.name)))
     }
 
     /// A message of ours, naming only what this surface's clients can call.
@@ -76,19 +61,7 @@ impl Host {
         self.spelled(&terms.fold(message.to_owned(), |text, (ours, theirs)| text.replace(ours, theirs)))
     }
 
-    pub(crate) fn name_of(&self, tool: &Tool) -> String {
-        if self.offer.has_underscores { tool.name.replace('.', "_") } else { tool.name.to_owned() }
-    }
-
-    /// With dots or underscores, in any letter case.
-    pub(crate) fn tool(&self, typed: &str) -> Result<&'static Tool> {
-        let plain = |c: u8| if c == b'.' { b'_' } else { c.to_ascii_lowercase() };
-        let is_typed = |name: &str| name.bytes().map(plain).eq(typed.bytes().map(plain));
-        let tools = || self.offer.surface.tools();
-        tools().find(|tool| is_typed(tool.name) || tool.alias.is_some_and(is_typed)).ok_or_else(|| {
-            Error::not_found(format!("There is no tool `{typed:.80}`."))
-                .closest(typed, tools().map(|tool| self.name_of(tool)))
-                .next_step("Use one of the accepted names.")
-        })
+    pub(crate) fn spelled_name(&self, name: &str) -> String {
+        if self.offer.has_underscores { name.replace('.', "_") } else { name.to_owned() }
     }
 }

@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use scenewright_engine::{Outcome, Planned, Progress, Session, Status};
+use scenewright_engine::{Image, Outcome, Planned, Progress, Session, Status};
 use scenewright_files::{Code, Error, Result};
 use serde_json::{Map, Value as Json, json};
 
 use crate::arguments::Arguments;
 use crate::call::{Applied, Call, warned};
+use crate::roster::Found;
 use crate::table::{Plan, Run, Word};
-use crate::{Failure, Host};
+use crate::{Failure, Host, custom};
 
 const MAX_DERIVATIONS: usize = 5;
 
 pub enum Start {
     Answered(Json),
+    Pictured(Image),
     Write(Invocation),
 }
 
@@ -22,7 +24,7 @@ pub enum Start {
 #[derive(Clone)]
 pub struct Invocation {
     host: Arc<Host>,
-    name: &'static str,
+    name: String,
     args: Arguments,
     plan: Plan,
     word: Word,
@@ -51,16 +53,24 @@ impl Invocation {
         session: Result<&Session>,
         progress: Progress<'_>,
     ) -> Result<Start, Failure> {
-        let tool = host.tool(name).map_err(Failure::unknown_tool)?;
-        if tool.is_write() {
-            expect_writable(session.clone()?, tool.name)?;
+        let found = host.find(name, session.clone()).map_err(Failure::unknown_tool)?;
+        let (own_name, is_write) = match &found {
+            Found::Own(tool) => (tool.name, tool.is_write()),
+            Found::Custom(tool) => (tool.name.as_str(), !tool.read_only),
+        };
+        if is_write {
+            expect_writable(session.clone()?, own_name)?;
         }
-        let args = Arguments::check(name, tool.arguments, given)?;
-        let answer = match tool.run {
-            Run::Query(answer) => answer,
+        let (run, args) = match &found {
+            Found::Own(tool) => (&tool.run, Arguments::check(name, tool.arguments, given)?),
+            Found::Custom(tool) => custom::prepare(tool, given)?,
+        };
+        let answer = match *run {
+            Run::Query(answer) | Run::Action(answer) => answer,
+            Run::Picture(take) => return Ok(Start::Pictured(take(&Call { host, args: &args, progress, session })?)),
             Run::Write { without_editor: Some(answer), .. } if session.clone()?.open_in_editor()?.is_none() => answer,
             Run::Write { plan, word, .. } => {
-                return Ok(Start::Write(Self { host: Arc::clone(host), name: tool.name, args, plan, word }));
+                return Ok(Start::Write(Self { host: Arc::clone(host), name: own_name.into(), args, plan, word }));
             }
         };
         Ok(Start::Answered(answer(&Call { host, args: &args, progress, session })?))
@@ -89,8 +99,8 @@ impl Invocation {
 
     /// Why the plan did not run. The mode may have changed since the call began.
     pub fn refused(&self, session: &Session, error: Error) -> Failure {
-        session.note_call(self.name, &self.args.sorted(), Some(&error));
-        let denial = (error.code == Code::Forbidden).then(|| expect_writable(session, self.name).err());
+        session.note_call(&self.name, &self.args.sorted(), Some(&error));
+        let denial = (error.code == Code::Forbidden).then(|| expect_writable(session, &self.name).err());
         denial.flatten().unwrap_or_else(|| error.into())
     }
 
@@ -103,7 +113,7 @@ impl Invocation {
     ) -> Result<Json, Failure> {
         let failure = || outcome.failure.clone().unwrap_or_else(|| Error::new(Code::NotDone, "The change failed."));
         let error = (outcome.status != Status::Done).then(failure);
-        session.note_call(self.name, &self.args.sorted(), error.as_ref());
+        session.note_call(&self.name, &self.args.sorted(), error.as_ref());
         if let Some(error) = error {
             return Err(Failure::from(error).of_plan(&outcome.plan_id, &outcome.text));
         }

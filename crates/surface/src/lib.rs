@@ -4,17 +4,22 @@
 
 mod arguments;
 mod call;
+mod custom;
 mod failure;
+mod gameplay;
 mod host;
 mod invocation;
 mod open_scene;
+mod roster;
 mod table;
 mod tsukimi;
 mod vrchat;
 
+pub use custom::{SURFACE as CUSTOM_TOOLS, read_resource};
 pub use failure::Failure;
-pub use host::{Host, Listed, Offer};
+pub use host::{Host, Offer};
 pub use invocation::{Invocation, Start};
+pub use roster::{Digests, Listed, Roster};
 pub use table::Surface;
 
-pub const SURFACES: &[&Surface] = &[&vrchat::SURFACE, &tsukimi::SURFACE];
+pub const SURFACES: &[&Surface] = &[&vrchat::SURFACE, &tsukimi::SURFACE, &gameplay::SURFACE];

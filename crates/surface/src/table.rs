@@ -1,5 +1,7 @@
 //! What a surface is made of.
 
+use scenewright_engine::Image;
+use scenewright_engine::custom_tools::Owner;
 use scenewright_files::Result;
 use serde_json::Value as Json;
 
@@ -19,6 +21,10 @@ pub struct Surface {
     pub resources: &'static [(&'static str, &'static str)],
     /// Our operations as errors and warnings name them, and the tool to name instead.
     pub(crate) terms: &'static [(&'static str, &'static str)],
+    /// Whose custom tools and resources it lists beside its own.
+    pub(crate) custom: &'static [Owner],
+    /// Its tools are listed after the game's namespace, and the game can disable them.
+    pub has_namespace: bool,
 }
 
 pub(crate) type Answer = fn(&Call<'_>) -> Result<Json>;
@@ -36,6 +42,9 @@ pub(crate) struct Tool {
 
 pub(crate) enum Run {
     Query(Answer),
+    Picture(fn(&Call<'_>) -> Result<Image>),
+    /// Acts in the running game, which needs no plan.
+    Action(Answer),
     Write {
         plan: Plan,
         /// Runs once the plan has been applied, and gives the result.
@@ -46,19 +55,27 @@ pub(crate) enum Run {
 }
 
 impl Surface {
+    pub fn has_custom_tools(&self) -> bool {
+        !self.custom.is_empty()
+    }
+
     pub(crate) fn tools(&self) -> impl Iterator<Item = &'static Tool> + use<> {
         self.families.iter().copied().flatten()
     }
 }
 
 impl Tool {
+    pub const fn new(name: &'static str, description: &'static str, arguments: &'static [Argument], run: Run) -> Self {
+        Self { name, alias: None, description, arguments, run }
+    }
+
     pub const fn query(
         name: &'static str,
         description: &'static str,
         arguments: &'static [Argument],
         answer: Answer,
     ) -> Self {
-        Self { name, alias: None, description, arguments, run: Run::Query(answer) }
+        Self::new(name, description, arguments, Run::Query(answer))
     }
 
     pub const fn write(
@@ -68,7 +85,7 @@ impl Tool {
         plan: Plan,
         word: Word,
     ) -> Self {
-        Self { name, alias: None, description, arguments, run: Run::Write { plan, word, without_editor: None } }
+        Self::new(name, description, arguments, Run::Write { plan, word, without_editor: None })
     }
 
     pub const fn without_editor(mut self, answer: Answer) -> Self {
@@ -83,15 +100,10 @@ impl Tool {
     }
 
     pub fn is_write(&self) -> bool {
+        matches!(self.run, Run::Write { .. } | Run::Action(_))
+    }
+
+    pub fn is_plan(&self) -> bool {
         matches!(self.run, Run::Write { .. })
-    }
-
-    pub fn access(&self) -> &'static str {
-        if self.is_write() { "write" } else { "query" }
-    }
-
-    /// What comes before the dot in its name.
-    pub fn category(&self) -> Option<&'static str> {
-        self.name.split_once('.').map(|(category, _)| category)
     }
 }

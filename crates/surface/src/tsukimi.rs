@@ -18,6 +18,8 @@ pub const SURFACE: Surface = Surface {
     families: &[TOOLS],
     resources: &[],
     terms: &[],
+    custom: &[],
+    has_namespace: false,
 };
 
 const SOURCES: &str = "The files to compile together.";

@@ -2,11 +2,13 @@
 
 use std::net::SocketAddr;
 
+use scenewright_custom_tools::{Catalog, Owner, known_catalog, linked};
 use scenewright_files::{Code, Error, Result};
-use scenewright_game::{Answer, Play, Row};
+use scenewright_game::{ACTIONS, Answer, Interrupt, Play, Row};
 use scenewright_link::package::Devices;
 use scenewright_oversight::{AuditEntry, AuditKind};
 use scenewright_project::Progress;
+use scenewright_scenario::{LONG_PLAYS, Take};
 use serde_json::{Value as Json, json};
 
 use super::{Called, Session};
@@ -15,15 +17,37 @@ impl Session {
     /// What is called on it passes no gate.
     pub(super) fn play<'a>(&'a self, progress: Progress<'a>) -> Result<Play<'a>> {
         let folder = self.folder()?;
-        Ok(Play::new(self.root(), folder.created()?, self.editors()?.peers(), folder.policy()?, progress))
+        let mut play = Play::new(self.root(), folder.created()?, self.editors()?.peers(), folder.policy()?, progress);
+        play.interrupt = self.interrupt.clone();
+        Ok(play)
     }
 
     pub(super) fn play_one(&self, row: &Row, args: Json, progress: Progress<'_>) -> Result<Called> {
-        Ok(match row.run(args, &mut self.play(progress)?)? {
+        let mut play = self.play(progress)?;
+        if LONG_PLAYS.contains(&row.info.op) {
+            // The person may tighten the mode while it runs.
+            let (folder, interrupt) = (self.folder()?, play.interrupt.clone());
+            let is_barred = move || folder.policy().and_then(|policy| ACTIONS.expect_allowed(&policy)).is_err();
+            play.interrupt = Interrupt::when(move || interrupt.check().is_err() || is_barred());
+        }
+        let take = Take::begin(&mut play, row.info.op, &args);
+        let mut answer = row.run(args, &mut play);
+        take.into_iter().for_each(|take| take.end(&mut answer));
+        Ok(match answer? {
             Answer { json, images, is_negative: true } => Called::Failed(json, images),
             Answer { json, images, .. } if images.is_empty() => Called::Answer(json),
             Answer { json, images, .. } => Called::Pictured(json, images),
         })
+    }
+
+    /// For a front end's lists, so it is not logged and does not fail. Empty with no such game or editor linked.
+    pub fn custom_tools(&self, owner: Owner) -> Catalog {
+        self.play(&|_, _, _| ()).map(|play| known_catalog(&play, owner)).unwrap_or_default()
+    }
+
+    /// Whether one is connected through our own package now.
+    pub fn links(&self, owner: Owner) -> bool {
+        self.play(&|_, _, _| ()).is_ok_and(|play| linked(&play, owner).is_ok_and(|peer| peer.is_some()))
     }
 
     /// Lets players on other devices join, and gives where and with which token.

@@ -14,6 +14,7 @@ mod stateless;
 mod stopping;
 mod streamable;
 mod token;
+mod tool_routes;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};

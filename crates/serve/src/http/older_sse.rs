@@ -34,6 +34,7 @@ pub async fn open(State(site): State<Arc<Site>>, uri: Uri) -> Result<Response, R
     let (place, id) = (site.gauge.start_stream()?, routes::session_id()?);
     let (outlet, said) = mpsc::channel(MAX_UNSENT);
     let conversation = site.start_conversation(&uri, "sse")?;
+    let news = conversation.news().map(|notification| events::message(notification.as_bytes()));
     lock(&site.streams).insert(id.clone(), (conversation, outlet));
     let endpoint = events::event("endpoint", format!("{}/message?sessionId={id}", site.path).as_bytes());
     let open = Open { site, id, _place: place };
@@ -42,7 +43,7 @@ pub async fn open(State(site): State<Arc<Site>>, uri: Uri) -> Result<Response, R
         open.site.stopping.calls_ended.cancelled().await;
         drop(open);
     });
-    let messages = stream::select(events::messages(said), closing.flat_map(|()| stream::empty()));
+    let messages = stream::select(stream::select(events::messages(said), news), closing.flat_map(|()| stream::empty()));
     Ok(events::respond(stream::iter([endpoint]).chain(messages).boxed()))
 }
 

@@ -9,7 +9,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::routing::{get, post};
 use rmcp::model::ProtocolVersion;
-use scenewright_surface::{Host, Offer};
+use scenewright_surface::{CUSTOM_TOOLS, Host, Offer};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::OwnedSemaphorePermit;
@@ -19,7 +19,7 @@ use super::older_sse::{self, Streams};
 use super::recent::Recent;
 use super::refusal::{self, Refusal};
 use super::stopping::Stopping;
-use super::{ServedProject, events, streamable};
+use super::{ServedProject, events, streamable, tool_routes};
 use crate::conversation::Conversation;
 use crate::server::Server;
 use crate::wire::Payload;
@@ -37,6 +37,8 @@ pub struct Site {
     pub sessions: Recent<Conversation>,
     /// They hold the questions that were put to clients with no session.
     pub sessionless: Recent<Server>,
+    /// The one client that all callers of `/tools` count as.
+    pub custom_tools: std::io::Result<Server>,
     pub streams: Streams,
     pub gauge: Gauge,
     pub stopping: Stopping,
@@ -61,7 +63,10 @@ pub fn router(
         let path = if index == 0 { String::new() } else { served.path() };
         let host = offer.map(|offer| Host::new(offer, served.root.clone(), Some((bound, path.clone()))));
         let project = Project::new(served.root.clone(), "serve", host, stopping.begun.clone());
+        let custom_tools = Server::new(Arc::clone(&project), Identity::shared("tool routes"))
+            .map(|server| server.offering(Host::new(Offer::of(&CUSTOM_TOOLS), served.root.clone(), None)));
         let site = Arc::new(Site {
+            custom_tools,
             project,
             path,
             sessions: Recent::new(MAX_SESSIONS),
@@ -71,10 +76,14 @@ pub fn router(
             stopping: stopping.clone(),
         });
         for prefix in [served.path()].into_iter().chain((index == 0).then(String::new)) {
-            let mcp = post(streamable::post).delete(streamable::delete).with_state(Arc::clone(&site));
+            let mcp = post(streamable::post).delete(streamable::delete);
+            let mcp = if site.project.changes.is_some() { mcp.get(streamable::get) } else { mcp };
+            let (mcp, tool) = (mcp.with_state(Arc::clone(&site)), get(tool_routes::call).post(tool_routes::call));
             router = router
                 .route(&format!("{prefix}/mcp"), mcp.clone())
                 .route(&format!("{prefix}/mcp/"), mcp)
+                .route(&format!("{prefix}/tools"), get(tool_routes::list).with_state(Arc::clone(&site)))
+                .route(&format!("{prefix}/tools/{{name}}"), tool.with_state(Arc::clone(&site)))
                 .route(&format!("{prefix}/sse"), get(older_sse::open).with_state(Arc::clone(&site)))
                 .route(&format!("{prefix}/message"), post(older_sse::post).with_state(Arc::clone(&site)));
         }
@@ -104,13 +113,7 @@ fn health(projects: &[ServedProject], offer: Option<Offer>) -> String {
 impl Site {
     /// The place is for a payload that sets the server to work. An answer to a question needs none.
     pub fn admit(&self, headers: &HeaderMap, body: &[u8]) -> Result<(Payload, Option<OwnedSemaphorePermit>), Refusal> {
-        if !headers
-            .get(CONTENT_TYPE)
-            .and_then(|given| given.to_str().ok())
-            .is_some_and(|given| events::is_type(given, events::JSON))
-        {
-            return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "Send `Content-Type: application/json`."));
-        }
+        expect_json(headers)?;
         let payload = Payload::parse(body).map_err(|fault| Refusal::of(StatusCode::BAD_REQUEST, fault))?;
         self.gauge.count_more(payload.messages().len() - 1);
         let place = payload.has_request().then(|| self.gauge.start_call()).transpose()?;
@@ -121,6 +124,14 @@ impl Site {
         let identity = named_client(uri, transport)?.map_or_else(|| Identity::unique(transport), Ok);
         let server = identity.and_then(|identity| Server::new(Arc::clone(&self.project), identity));
         Ok(Conversation::start(server.map_err(Refusal::internal)?).0)
+    }
+}
+
+pub fn expect_json(headers: &HeaderMap) -> Result<(), Refusal> {
+    let given = headers.get(CONTENT_TYPE).and_then(|given| given.to_str().ok());
+    match given.is_some_and(|given| events::is_type(given, events::JSON)) {
+        true => Ok(()),
+        false => Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "Send `Content-Type: application/json`.")),
     }
 }
 

@@ -31,10 +31,7 @@ pub async fn post(
     place: Option<OwnedSemaphorePermit>,
 ) -> Result<Response, Refusal> {
     let server = server(site, &parts, &payload.messages()[0])?;
-    parts.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
-    // The handler holds these, so a call keeps its place even if its client hangs up.
-    parts.extensions.clear();
-    parts.extensions.insert(Arc::new(place));
+    prepare(&mut parts, place);
     let mut answering = match payload {
         Payload::One(message) => answer(server, parts, message, accepts.events).boxed(),
         Payload::Batch(batch) => answer_batch(server, parts, batch).boxed(),
@@ -47,6 +44,19 @@ pub async fn post(
         Ok(response) => events::respond(as_events(response)),
         Err(_) => events::respond(answering.map(as_events).flatten_stream().boxed()),
     })
+}
+
+/// For a route that is no MCP. Null if the answer is no JSON.
+pub async fn reply_to(server: Server, mut parts: Parts, message: Json, place: OwnedSemaphorePermit) -> Json {
+    prepare(&mut parts, Some(place));
+    serde_json::from_str(&text(answer(server, parts, message, false).await).await).unwrap_or_default()
+}
+
+fn prepare(parts: &mut Parts, place: Option<OwnedSemaphorePermit>) {
+    parts.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+    // The handler holds these, so a call keeps its place even if its client hangs up.
+    parts.extensions.clear();
+    parts.extensions.insert(Arc::new(place));
 }
 
 fn server(site: &Site, parts: &Parts, message: &Json) -> Result<Server, Refusal> {

@@ -47,6 +47,22 @@ pub async fn post(State(site): State<Arc<Site>>, parts: Parts, body: Bytes) -> R
     stateless::post(&site, parts, payload, accepts, place).await
 }
 
+/// A session's stream of what the server says unasked, which is only that a list has changed.
+pub async fn get(State(site): State<Arc<Site>>, headers: HeaderMap) -> Result<Response, Refusal> {
+    let has_session = headers.contains_key(SESSION_ID) && !is_sessionless_revision(&headers);
+    if !has_session || !Accepts::of(&headers)?.events {
+        return Err(super::refusal::wrong_method().await);
+    }
+    let conversation = site.sessions.get(session_id(&headers)?).ok_or_else(no_session)?;
+    let place = site.gauge.start_stream()?;
+    let news = conversation.news().take_until(site.stopping.begun.clone().cancelled_owned()).map(move |notification| {
+        let _kept = &place;
+        events::message(notification.as_bytes())
+    });
+    // The comment sends the headers on their way.
+    Ok(events::respond(stream::iter([Bytes::from_static(b":\n\n")]).chain(news).boxed()))
+}
+
 pub async fn delete(State(site): State<Arc<Site>>, headers: HeaderMap) -> Result<Response, Refusal> {
     if is_sessionless_revision(&headers) {
         return Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "This revision of MCP has no sessions."));

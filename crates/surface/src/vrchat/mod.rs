@@ -20,6 +20,8 @@ mod serialized;
 mod status;
 mod view;
 
+use scenewright_engine::custom_tools::Owner;
+
 use crate::Surface;
 use crate::arguments::{Argument, Kind};
 
@@ -70,7 +72,10 @@ pub const SURFACE: Surface = Surface {
         ("`rename_parameter`", "`scenewright call vrc_avatar rename_parameter`"),
         ("`check`", "`scenewright check`"),
         ("`vrc_avatar list` finds", "vrc.list_expressions_menus and vrc.list_expression_parameters find"),
+        ("`unity_game tools` lists them, and with `rescan`", "mcp.refresh_tools lists them, and"),
     ],
+    custom: &[Owner::Editor],
+    has_namespace: false,
 };
 
 const OBJECT: &str = "#instanceId, a path in the open scene, a unique name, or a prefab's path.";

@@ -2,16 +2,23 @@
 
 use jiff::Timestamp;
 use scenewright_engine::AccessMode;
+use scenewright_engine::custom_tools::Owner;
 use scenewright_files::Result;
 use serde_json::{Value as Json, json};
 
+use crate::Listed;
 use crate::arguments::{Argument, Kind};
-use crate::call::Call;
+use crate::call::{Call, warned};
 use crate::table::Tool;
 
 pub const TOOLS: &[Tool] = &[
     Tool::query("mcp.get_status", "Gives the access mode, the endpoints, and each tool with its access.", &[], status),
-    Tool::query("mcp.refresh_tools", "Lists the names of the tools.", &[], refresh_tools),
+    Tool::query(
+        "mcp.refresh_tools",
+        "Looks for the editor's custom tools again, and lists the names of all tools.",
+        &[],
+        refresh_tools,
+    ),
     Tool::query(
         "example.hello",
         "Answers with a greeting and the time, to show that the server is reached.",
@@ -25,10 +32,12 @@ fn status(call: &Call<'_>) -> Result<Json> {
     let mode = call.session().and_then(|session| session.policy()).ok().map(|policy| policy.mode);
     let url = |route: &str| host.site.as_ref().map(|(address, path)| format!("http://{address}{path}{route}"));
     let routes = ["POST /mcp", "GET /sse", "POST /message", "GET /health"];
-    let row = |tool: &Tool| {
-        let (name, access, description) = (host.name_of(tool), tool.access(), host.spelled(tool.description));
-        json!({"name": name, "access": access, "accessText": access, "category": tool.category(), "description": description})
+    let roster = host.roster(call.session());
+    let row = |Listed { name, description, meta, .. }| {
+        let (access, category) = (meta.get("access"), meta.get("category"));
+        json!({"name": name, "access": access, "accessText": access, "category": category, "description": description})
     };
+    let tools: Vec<_> = roster.listing().into_iter().map(row).collect();
     Ok(json!({
         "server": "scenewright",
         "version": env!("CARGO_PKG_VERSION"),
@@ -38,19 +47,23 @@ fn status(call: &Call<'_>) -> Result<Json> {
         "accessMode": if mode.is_none_or(|mode| mode == AccessMode::ReadOnly) { "ReadOnly" } else { "ReadWrite" },
         "accessModeDisplayName": mode,
         "editorLinked": call.session().and_then(|session| session.open_in_editor()).ok().map(|open| open.is_some()),
-        "toolCount": host.offer.tool_count(),
-        "resourceCount": surface.resources.len(),
+        "toolCount": tools.len(),
+        "resourceCount": surface.resources.len() + roster.resources().count(),
         "startedAt": time(host.started),
         "endpoint": url("/mcp"),
         "sseEndpoint": url("/sse"),
-        "tools": surface.tools().map(row).collect::<Json>(),
+        "tools": tools,
         "endpoints": if host.site.is_some() { &routes[..] } else { &["stdio"] },
     }))
 }
 
 fn refresh_tools(call: &Call<'_>) -> Result<Json> {
-    let names: Vec<_> = call.host.offer.surface.tools().map(|tool| call.host.name_of(tool)).collect();
-    Ok(json!({"refreshed": true, "toolCount": names.len(), "tools": names}))
+    if call.session().is_ok_and(|session| session.links(Owner::Editor)) {
+        call.read("unity_game", "tools", json!({"of": Owner::Editor, "rescan": true, "limit": 1}))?;
+    }
+    let roster = call.host.roster(call.session());
+    let names: Vec<_> = roster.listing().into_iter().map(|tool| tool.name).collect();
+    Ok(warned(json!({"refreshed": true, "toolCount": names.len(), "tools": names}), roster.warnings()))
 }
 
 fn hello(call: &Call<'_>) -> Result<Json> {

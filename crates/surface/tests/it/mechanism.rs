@@ -14,7 +14,7 @@ fn every_listing_is_one_that_clients_take() {
     for surface in SURFACES {
         let mut rig = Rig::nowhere(surface.name);
         rig.restart(true);
-        let listing = rig.host.listing();
+        let listing = rig.listing();
         assert_eq!(listing.iter().map(|tool| tool.name.to_lowercase()).collect::<BTreeSet<_>>().len(), listing.len());
         assert!(rig.host.instructions().len() < 2000);
         for tool in listing {
@@ -33,7 +33,7 @@ fn calls_take_both_spellings_and_texts_use_the_listed_one() {
     let mut rig = Rig::fox();
     for (has_underscores, listed) in [(false, "vrc.get_avatars"), (true, "vrc_get_avatars")] {
         rig.restart(has_underscores);
-        assert!(rig.host.listing().iter().any(|tool| tool.name == listed));
+        assert!(rig.listing().iter().any(|tool| tool.name == listed));
         for typed in ["vrc.get_avatars", "vrc_get_avatars", "VRC.Get_Avatars"] {
             assert_eq!(rig.get(typed, json!({}))["count"], 4);
         }
@@ -69,7 +69,7 @@ fn read_only_mode_denies_every_write_and_no_query() {
     let policy = Policy { mode: AccessMode::ReadOnly, ..rig.session().policy().unwrap() };
     Overseer::of(rig.new_session()).set_policy(policy).unwrap();
     let denial = json!({"code": "permission_denied", "access": "write", "mode": "readonly"});
-    for tool in rig.host.listing() {
+    for tool in rig.listing() {
         if tool.is_write {
             assert_holds(&rig.refusal(&tool.name, json!({}), "read-only"), denial.clone());
         } else if let Err(failure) = rig.start(&tool.name, &json!({})) {

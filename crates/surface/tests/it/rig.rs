@@ -33,6 +33,10 @@ pub struct Rig {
 }
 
 impl Rig {
+    pub fn listing(&self) -> Vec<scenewright_surface::Listed> {
+        scenewright_surface::Roster::bare(&self.host).listing()
+    }
+
     /// In a folder that is no Unity project.
     pub fn nowhere(surface: &str) -> Self {
         let folder = TempDir::new().unwrap();
@@ -100,6 +104,7 @@ impl Rig {
     fn call(&self, tool: &str, args: &Json) -> Result<(Json, bool), Failure> {
         let write = match self.start(tool, args)? {
             Start::Answered(answer) => return Ok((answer, false)),
+            Start::Pictured(image) => return Ok((image.mime_type.into(), false)),
             Start::Write(write) => write,
         };
         let session = self.session();
@@ -196,7 +201,7 @@ impl Drop for Rig {
 
 fn host(surface: &str, folder: &Path, has_underscores: bool) -> Arc<Host> {
     let surface = SURFACES.iter().find(|known| known.name == surface).unwrap();
-    Arc::new(Host::new(Offer { surface, has_underscores }, folder.to_owned(), None))
+    Arc::new(Host::new(Offer { has_underscores, ..Offer::of(surface) }, folder.to_owned(), None))
 }
 
 fn tree(root: &Path) -> Tree {

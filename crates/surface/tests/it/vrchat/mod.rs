@@ -19,7 +19,7 @@ const PARAMETERS: &str = "Assets/Parameters.asset";
 /// Saved prompts and scripts depend on every word of it.
 #[test]
 fn the_names_and_arguments_are_the_products_own() {
-    let lines = Rig::nowhere("vrchat").host.listing().into_iter().map(|tool| {
+    let lines = Rig::nowhere("vrchat").listing().into_iter().map(|tool| {
         let argument = |(name, schema): (&String, &Json)| {
             let is_required = tool.schema["required"].as_array().unwrap().contains(&name.as_str().into());
             let default = schema.get("default").map(|value| format!(" = {value}")).unwrap_or_default();
