@@ -11,9 +11,17 @@ use serde_json::{Value as Json, json};
 
 use crate::commands::CLIENT;
 use crate::progress;
+use crate::words::list;
 
 const COIN_GAME: &str = include_str!("../../../examples/coins.json");
+const ROUND_SCRIPTS: [(&str, &str); 2] = [
+    ("Assets/Scripts/Round.cs", include_str!("../../../examples/round/Round.cs")),
+    ("Assets/Scripts/Lure.cs", include_str!("../../../examples/round/Lure.cs")),
+];
+const ROUND_SCENE: &str = include_str!("../../../examples/round/scene.json");
+const WIN: &str = include_str!("../../../examples/round/Win.scenario.json");
 const SCENE: &str = "Assets/Scenes/Coins.unity";
+const SCENARIO: &str = "Assets/Scenarios/Win.scenario.json";
 
 pub fn run(folder: &Path) -> Result<Reply> {
     expect_empty(folder)?;
@@ -43,6 +51,11 @@ fn build_game(folder: &Path) -> Result<Reply> {
     if result.verdict == Verdict::Done {
         let folder = escape_hidden(&folder);
         parts.push(format!("The project is in {folder}. Add that folder in Unity Hub, open {SCENE} and press Play."));
+        parts.push(
+            "To watch its scenario win the game, run `scenewright setup --unity-package` there, press Play, and run \
+             `scenewright game run`."
+                .into(),
+        );
     }
     result.text = Some(parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n"));
     result.json["project"] = folder.into();
@@ -50,13 +63,21 @@ fn build_game(folder: &Path) -> Result<Reply> {
     Ok(result)
 }
 
+/// The coin game, then its round of play, and the scenario that wins it.
 fn steps() -> Result<Json> {
-    let mut game: Json = serde_json::from_str(COIN_GAME)
-        .map_err(|error| Error::new(Code::Internal, format!("The coin game's plan is not JSON: {error}.")))?;
-    if let Some(steps) = game["steps"].as_array_mut() {
-        steps.push(json!({"tool": "unity_scene", "op": "add_to_build", "args": {"file": SCENE}}));
+    let parsed = |text| {
+        serde_json::from_str::<Json>(text)
+            .map_err(|error| Error::new(Code::Internal, format!("A part of the coin game is not JSON: {error}.")))
+    };
+    let step = |tool, op, args| json!({"tool": tool, "op": op, "args": args});
+    let mut steps = list(&parsed(COIN_GAME)?["steps"]).to_vec();
+    for (path, text) in ROUND_SCRIPTS {
+        steps.push(step("unity_script", "create", json!({"path": path, "text": text.replace("\r\n", "\n")})));
     }
-    Ok(game)
+    steps.extend_from_slice(list(&parsed(ROUND_SCENE)?["steps"]));
+    steps.push(step("unity_scene", "add_to_build", json!({"file": SCENE})));
+    steps.push(step("unity_game", "save_scenario", json!({"path": SCENARIO, "scenario": parsed(WIN)?})));
+    Ok(json!({"steps": steps}))
 }
 
 fn expect_empty(folder: &Path) -> Result<()> {

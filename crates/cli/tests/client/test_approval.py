@@ -38,7 +38,7 @@ async def test_a_yes_applies_and_is_asked_for_once(game: Project, era: str) -> N
         assert (await call(client, "apply_plan", plan_id=plan_id))["status"] == "done"
     (question,) = person.questions
     assert "/Ground" in question
-    assert game.cli("tree", SCENE)["total"] == 7
+    assert game.cli("tree", SCENE)["total"] == 13
 
 
 async def test_the_question_shows_editor_code_in_full(game: Project, era: str) -> None:
@@ -112,7 +112,7 @@ async def test_a_risky_undo_asks_too(game: Project, era: str) -> None:
         with open_in_unity(game):
             for tool in ("undo_plan", "confirm_risky_plan"):
                 assert "said no" in (await call(client, tool, plan_id=plan_id))["text"]
-            assert game.cli("tree", SCENE)["total"] == 9
+            assert game.cli("tree", SCENE)["total"] == 15
             assert (await call(client, "undo_plan"))["status"] == "done"
     assert game.snapshot() == before
 

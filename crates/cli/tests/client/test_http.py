@@ -48,7 +48,7 @@ async def test_a_risky_plan_is_shown_asked_for_applied_and_undone(game: Project,
         assert (await call(client, "apply_plan", plan_id=plan["plan_id"]))["status"] == "refused"
         assert game.snapshot() == before
         assert (await call(client, "apply_plan", plan_id=plan["plan_id"]))["status"] == "done"
-        assert (await call(client, "unity_scene", op="hierarchy", args={"file": SCENE}))["total"] == 7
+        assert (await call(client, "unity_scene", op="hierarchy", args={"file": SCENE}))["total"] == 13
         assert (await call(client, "undo_plan", plan_id=plan["plan_id"]))["status"] == "done"
     assert ["/Ground" in question for question in person.questions] == [True, True]
     assert game.snapshot() == before

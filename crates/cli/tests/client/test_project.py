@@ -84,7 +84,7 @@ async def test_findings_and_compile_errors_are_answers(game: Project, era: str) 
     async with game.client(era) as client:
         assert (await ask(client, "unity_project", "check"))["counts"]["error"] == 0
         compiled = await ask(client, "unity_script", "compile")
-        assert (compiled["level"], compiled["scripts"], compiled["diagnostics"]) == ("syntax", 3, [])
+        assert (compiled["level"], compiled["scripts"], compiled["diagnostics"]) == ("syntax", 5, [])
 
         edit(game, SCENE, "m_TagString: Player", "m_TagString: Hero")
         edit(game, "Assets/Scripts/Coin.cs", "points = 1;", "points = = 1;")

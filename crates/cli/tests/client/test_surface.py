@@ -21,9 +21,9 @@ async def test_a_write_is_one_call_and_a_risky_one_asks(game: Project, era: str)
             refused = await client.call_tool("unity.destroy_object", {"target": "Ground"})
             assert refused.is_error
             assert words in refused.structured_content["error"]["message"]
-            assert (await call(client, "unity.list_gameobjects"))["total"] == 9
+            assert (await call(client, "unity.list_gameobjects"))["total"] == 15
         destroyed = await call(client, "unity.destroy_object", target="Ground")
-        assert (await call(client, "unity.list_gameobjects"))["total"] == 8
+        assert (await call(client, "unity.list_gameobjects"))["total"] == 14
     assert ["/Ground" in question for question in person.questions] == [True] * 3
     for result in (destroyed, made):
         game.cli("undo", result["planId"])

@@ -32,7 +32,7 @@ if sys.platform != "win32":
             exit_status, shown = run_and_answer(game, answer, "apply")
             assert exit_status == status
             assert "/Ground" in shown
-        assert game.cli("tree", SCENE)["total"] == 7
+        assert game.cli("tree", SCENE)["total"] == 13
 
     def test_setup_offers_the_editor_package(game: Project) -> None:
         for client, answer in [("roo", b"\n"), ("cursor", b"y\n")]:

@@ -78,7 +78,7 @@ async def test_refusals_are_normal_replies_with_the_accepted_names(game: Project
 
 async def test_json_inside_a_string_is_taken_as_meant(game: Project, era: str) -> None:
     async with game.client(era) as client:
-        assert (await call(client, "unity_scene", op="hierarchy", args=json.dumps({"file": SCENE})))["total"] == 8
+        assert (await call(client, "unity_scene", op="hierarchy", args=json.dumps({"file": SCENE})))["total"] == 14
         step = create("Wall") | {"args": json.dumps(create("Wall")["args"])}
         assert "Wall" in (await call(client, "plan_batch", steps=json.dumps([step]), keep=None))["text"]
 
@@ -101,7 +101,7 @@ async def test_a_feature_is_planned_applied_and_undone_with_progress(game: Proje
         assert reply(await client.call_tool("apply_plan", {}, None, note))["text"].startswith("done")
         assert reported
         assert reported == sorted(set(reported))
-        assert game.cli("tree", SCENE)["total"] == 11
+        assert game.cli("tree", SCENE)["total"] == 17
 
         assert (await call(client, "undo_plan"))["status"] == "done"
     assert game.snapshot() == before
@@ -138,7 +138,7 @@ async def test_replies_stay_small_and_pages_add_up(game: Project) -> None:
         while cursor := pages[-1]["next_cursor"]:
             pages.append(await call(client, "unity_scene", op="hierarchy", args={"file": SCENE, "cursor": cursor}))
     assert len(pages) > 1
-    assert len({row["id"] for page in pages for row in page["objects"]}) == pages[0]["total"] == 308
+    assert len({row["id"] for page in pages for row in page["objects"]}) == pages[0]["total"] == 314
     for each in replies + pages:
         assert each.get("status") != "refused", each
         assert len(json.dumps(each, separators=(",", ":"))) < MAX_REPLY_BYTES
@@ -166,7 +166,7 @@ async def test_arguments_may_be_wrapped_and_empty_text_is_absent(game: Project, 
     async with game.client(era) as client:
         found = await call(client, "find_operation", op="search", args={"query": "add a component", "cursor": ""})
         assert found["operations"][0]["op"] == "add_component"
-        assert (await call(client, "unity_scene", op="hierarchy", args={"file": SCENE, "cursor": ""}))["total"] == 8
+        assert (await call(client, "unity_scene", op="hierarchy", args={"file": SCENE, "cursor": ""}))["total"] == 14
         await call(client, "plan_batch", op="plan_batch", args={"steps": [create("Wall")]})
         assert "needs `plan_id`" in (await call(client, "confirm_risky_plan", plan_id=""))["text"]
         plan_id = (await call(client, "apply_plan", op="apply", args={"plan_id": ""}))["plan_id"]

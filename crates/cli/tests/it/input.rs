@@ -43,6 +43,6 @@ fn call_takes_its_arguments_inline_from_a_file_or_from_stdin() {
     fs::write(scratch.project.join("args.json"), &args).unwrap();
     for (typed, stdin) in [(args.as_str(), ""), ("@args.json", ""), ("-", args.as_str())] {
         let answer = Run::of(&mut scratch.command(&["call", "unity_scene", "hierarchy", typed]), stdin.as_bytes());
-        assert_eq!(answer.expect(0).json()["total"], 8);
+        assert_eq!(answer.expect(0).json()["total"], 14);
     }
 }

@@ -38,7 +38,7 @@ fn every_protocol_with_a_handshake_is_spoken() {
         let reply = exchange(&scratch, version, &[hierarchy(1)]);
         assert_eq!(reply(0)["result"]["protocolVersion"], version);
         let answer: Json = serde_json::from_str(reply(1)["result"]["content"][0]["text"].as_str().unwrap()).unwrap();
-        assert_eq!(answer["total"], 8);
+        assert_eq!(answer["total"], 14);
     }
 }
 
@@ -48,7 +48,7 @@ fn a_broken_or_oversized_line_does_not_end_the_server() {
     let lines = ["{not json".into(), "[".repeat(5000), request(1, "no/such", json!({})), oversized, hierarchy(3)];
     let reply = exchange(&Scratch::coin_game(), "2025-11-25", &lines);
     assert!(reply(1)["error"].is_object() && reply(2)["error"].is_object());
-    assert_eq!(reply(3)["result"]["structuredContent"]["total"], 8);
+    assert_eq!(reply(3)["result"]["structuredContent"]["total"], 14);
 }
 
 #[test]

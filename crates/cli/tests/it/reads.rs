@@ -20,7 +20,7 @@ fn assets_and_their_uses_are_listed_one_a_line() {
     let scratch = Scratch::coin_game();
     let run = |args: &[&str]| scratch.run(args).expect(0).stdout;
     assert_eq!(run(&["find", "coin", "--type", "Prefab"]), "Assets/Prefabs/Coin.prefab\n");
-    assert_eq!(run(&["find", "--folder", "Assets/Scripts/"]).lines().count(), 3);
+    assert_eq!(run(&["find", "--folder", "Assets/Scripts/"]).lines().count(), 5);
     assert_eq!(run(&["find", "dragon"]), "No asset matches.\n");
     assert!(run(&["find", "*.prefab"]).contains("--glob '*.prefab'"));
     assert!(run(&["find", "t:Prefab"]).contains("--type Prefab"));

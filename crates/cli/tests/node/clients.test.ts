@@ -40,7 +40,7 @@ async function deleteAndUndo(connect: (person: Person) => Promise<Caller>) {
     assert.equal((await call("apply_plan", { plan_id })).status, "done");
     assert.equal(questions.length, 1);
     assert.match(questions.join(), /\/Ground/);
-    assert.equal((await call("unity_scene", { op: "hierarchy", args: { file: SCENE } })).total, 7);
+    assert.equal((await call("unity_scene", { op: "hierarchy", args: { file: SCENE } })).total, 13);
     assert.equal((await call("undo_plan", { plan_id })).status, "done");
     assert.equal(await scene(), before);
   } finally {

@@ -32,7 +32,7 @@ fn every_revision_is_served_and_a_session_ends() {
         assert_eq!(answer.json(200)["result"]["protocolVersion"], *version);
         let headers = [("mcp-session-id", &*session), ("mcp-protocol-version", version)];
         let read = served.post("/mcp", &headers, &tool_call(1, "unity_scene", hierarchy()));
-        assert_eq!(content(&read.json(200))["total"], 8);
+        assert_eq!(content(&read.json(200))["total"], 14);
         served.post("/mcp", &[headers[0], ("mcp-protocol-version", "1999")], &ping(2)).expect_refusal(400, STATELESS);
         assert_eq!(served.send("DELETE /mcp", &headers, "").status, 200);
         served.post("/mcp", &headers, &ping(3)).expect_refusal(404, "Start a new one");
@@ -129,7 +129,7 @@ fn a_stop_lets_an_apply_finish_and_withdraws_a_question() {
     assert_eq!(content(&asked.message())["error"]["code"], "needs_approval");
     stream.body.read_to_end(&mut Vec::new()).unwrap();
     assert!(served.child.wait().unwrap().success());
-    assert_eq!(scratch.json(&["tree", SCENE], 0)["total"], 9);
+    assert_eq!(scratch.json(&["tree", SCENE], 0)["total"], 15);
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn count(client: &Client<'_>) -> Json {
 
 #[test]
 fn a_surface_has_its_products_port_unless_one_is_given() {
-    let vrchat = Offer { surface: SURFACES.iter().find(|it| it.name == "vrchat").unwrap(), has_underscores: false };
+    let vrchat = Offer::of(SURFACES.iter().find(|it| it.name == "vrchat").unwrap());
     assert_eq!([default_port(None), default_port(Some(vrchat))], [7477, 8765]);
     let scratch = Scratch::empty();
     assert!(scratch.run(&["mcp", "--surface", "vrcat"]).expect(2).stderr.contains("vrchat"));
@@ -49,7 +49,7 @@ fn writes_that_come_at_once_all_land_and_each_can_be_undone() {
     // The same call twice is two objects.
     let sent: Vec<_> = (0..12).map(|_| client.begin("unity.create_gameobject", json!({"name": "Box"}))).collect();
     let made: Vec<_> = sent.into_iter().map(|stream| content(&Answer::on(stream).json(200))).collect();
-    assert_eq!(count(&client), 20, "{made:?}");
+    assert_eq!(count(&client), 26, "{made:?}");
     for entry in scratch.json(&["log", "--limit", "12"], 0)["history"].as_array().unwrap() {
         assert!(made.iter().any(|result| result["planId"] == entry["plan_id"]));
         scratch.run(&["undo", entry["plan_id"].as_str().unwrap()]).expect(0);
@@ -71,14 +71,14 @@ fn a_client_that_cannot_ask_leaves_the_yes_to_the_panel() {
 
     let waiting = create("Box")["error"].take();
     assert_eq!(waiting["reason"], "needs_approval");
-    assert!(waiting["message"].as_str().unwrap().contains("scenewright panel") && count(&client) == 8);
+    assert!(waiting["message"].as_str().unwrap().contains("scenewright panel") && count(&client) == 14);
     served.press("approve");
     // The call again gets that plan's result, and makes no second box.
     let made = create("Box");
-    assert_eq!((&made["planId"], &made["path"], count(&client)), (&waiting["planId"], &json!("Box"), json!(9)));
+    assert_eq!((&made["planId"], &made["path"], count(&client)), (&waiting["planId"], &json!("Box"), json!(15)));
 
     // With the panel open, one call waits for the answer.
-    for (button, total) in [("deny", 9), ("approve", 10)] {
+    for (button, total) in [("deny", 15), ("approve", 16)] {
         let result = std::thread::scope(|scope| {
             scope.spawn(|| served.press(button));
             std::iter::repeat_with(|| create("Ball")).find(|it| it["error"]["planId"].is_null()).unwrap()
@@ -96,5 +96,5 @@ fn a_mode_set_meanwhile_denies_the_next_write() {
     let error = &content(&reply)["error"];
     assert_eq!(reply["result"]["isError"], true);
     assert_eq!([&error["code"], &error["access"], &error["mode"]], ["permission_denied", "write", "readonly"]);
-    assert_eq!(count(&served.stateless("/mcp")), 8);
+    assert_eq!(count(&served.stateless("/mcp")), 14);
 }
