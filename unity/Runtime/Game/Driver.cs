@@ -108,7 +108,7 @@ namespace Scenewright
         private object Answer(string op, Map args) => op switch
         {
             "state" => State(),
-            "objects" => new Listing(args, gameObject).Result(),
+            "objects" => Objects(args),
             "act" => new Act(args).Run().GetEnumerator(),
             "time" => clock.Change(args, State).GetEnumerator(),
             "load_scene" => LoadScene(args.Required("name")),
@@ -116,6 +116,13 @@ namespace Scenewright
             "log" => log.After((long)args.Number("after")),
             _ => CustomTools.Game.Answer(op, args),
         };
+
+        private Map Objects(Map args)
+        {
+            var result = new Listing(args, gameObject).Result();
+            if (args.Get("log_after") is double number) result["log"] = log.After((long)number);
+            return result;
+        }
 
         private Map State() => new Map
         {

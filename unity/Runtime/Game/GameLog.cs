@@ -33,16 +33,15 @@ namespace Scenewright
         /// <summary>True while the link itself runs, at the end of <see cref="Frame"/>.</summary>
         public bool Answering { get; set; }
 
-        public Map After(long number)
+        /// <summary>The entries are taken when the result is written, so they include what a listing before them has logged.</summary>
+        public Map After(long number) => new Map { ["entries"] = Rows(number) };
+
+        private IEnumerable<Map> Rows(long after)
         {
-            lock (entries)
-            {
-                var rows = entries.Where(entry => entry.Number > number).Select(entry => new Map
-                {
-                    ["number"] = entry.Number, ["frame"] = entry.Frame, ["level"] = entry.Level, ["message"] = entry.Message, ["stack"] = entry.Stack,
-                });
-                return new Map { ["entries"] = rows.ToList() };
-            }
+            List<Entry> newer;
+            lock (entries) newer = entries.Where(entry => entry.Number > after).ToList();
+            foreach (var entry in newer)
+                yield return new Map { ["number"] = entry.Number, ["frame"] = entry.Frame, ["level"] = entry.Level, ["message"] = entry.Message, ["stack"] = entry.Stack };
         }
 
         private static string Cut(string text) => text?.Length > MaxCharacters ? text.Substring(0, MaxCharacters) + "…" : text ?? "";

@@ -9,7 +9,8 @@ namespace Scenewright
     /// <summary>One answer to <c>objects</c>.</summary>
     internal sealed class Listing
     {
-        private readonly List<Map> rows = new List<Map>();
+        // One map serves every row, as each is written before the next is made.
+        private readonly Map row = new Map();
         // The ancestors of the node in hand. The first `listed` of them have rows.
         private readonly List<object> trail = new List<object>();
         private readonly HashSet<object> wanted, onTheWay;
@@ -17,7 +18,6 @@ namespace Scenewright
         private readonly string name, only;
         private readonly bool inactive, probe, position, components, below;
         private readonly Map read;
-        private string sceneName;
         private int listed;
         // With `below`, the depth of the named object whose descendants are being walked.
         private int namedDepth = int.MaxValue;
@@ -42,19 +42,15 @@ namespace Scenewright
         public Map Result()
         {
             var scenes = Scenes().ToList();
-            foreach (var scene in scenes.Append(own.scene).Distinct())
-            {
-                sceneName = scene.name;
-                Walk(scene.GetRootGameObjects());
-            }
-            return new Map { ["objects"] = rows, ["screen"] = Ui.ScreenSize(), ["scenes"] = scenes.Select(scene => scene.name) };
+            return new Map { ["objects"] = scenes.Append(own.scene).Distinct().SelectMany(Rows), ["screen"] = Ui.ScreenSize(), ["scenes"] = scenes.Select(scene => scene.name) };
         }
 
         // No recursion: a chain of objects can be deeper than the stack.
-        private void Walk(GameObject[] roots)
+        private IEnumerable<Map> Rows(Scene scene)
         {
             var pending = new Stack<(object Node, int Depth, bool ParentActive)>();
             var children = new List<object>();
+            var roots = scene.GetRootGameObjects();
             for (var index = roots.Length - 1; index >= 0; index--) pending.Push((roots[index], 0, true));
             while (pending.Count > 0)
             {
@@ -73,32 +69,37 @@ namespace Scenewright
                 for (var index = children.Count - 1; index >= 0; index--) pending.Push((children[index], depth + 1, active));
                 if (!isBelow && (wanted?.Contains(node) == false || name != null && !ui.Name(node).Contains(name))) continue;
                 if (below && !isBelow) namedDepth = depth;
-                Consider(ui, node, active);
+                var facts = ui.Describe(node);
+                if (only != null && facts.Handles == 0 && facts.Operators == null && (only == "handlers" || facts.Text == null)) continue;
+                while (listed < depth)
+                {
+                    BeginRow(scene);
+                    row["above"] = true;
+                    yield return row;
+                }
+                BeginRow(scene);
+                facts.Write(row);
+                AddDetails(ui, node, active);
+                yield return row;
             }
         }
 
-        private void Consider(Ui ui, object node, bool active)
+        private void BeginRow(Scene scene)
         {
-            var facts = ui.Describe(node);
-            if (only != null && facts.Handles == 0 && facts.Operators == null && (only == "handlers" || facts.Text == null)) return;
-            while (listed < trail.Count - 1) AddRow()["above"] = true;
-            var row = AddRow();
+            var node = trail[listed];
+            row.Clear();
+            (row["id"], row["name"]) = (Ids.Of(node), Ui.Of(node).Name(node));
+            if (listed == 0) row["scene"] = scene.name;
+            else row["parent"] = Ids.Of(trail[listed - 1]);
+            listed++;
+        }
+
+        private void AddDetails(Ui ui, object node, bool active)
+        {
             if (!active) row["inactive"] = true;
-            facts.Write(row);
             if (probe && active) ui.Probe(node, row);
             if (position && node is GameObject placed) row["position"] = Values.Glance(placed.transform.position);
             if (components || read != null) row["components"] = Inspector.Rows(ui.Parts(node), read);
-        }
-
-        private Map AddRow()
-        {
-            var node = trail[listed];
-            var row = new Map { ["id"] = Ids.Of(node), ["name"] = Ui.Of(node).Name(node) };
-            if (listed == 0) row["scene"] = sceneName;
-            else row["parent"] = Ids.Of(trail[listed - 1]);
-            listed++;
-            rows.Add(row);
-            return row;
         }
     }
 }

@@ -51,12 +51,14 @@ namespace Scenewright
             return output.ToString();
         }
 
-        private static void Write(StringBuilder output, object value)
+        /// <summary>Writes each item of a list before it asks for the next.</summary>
+        public static void Write(StringBuilder output, object value)
         {
             switch (value)
             {
                 case null: output.Append("null"); break;
                 case string words: WriteText(output, words); break;
+                case int number when number >= 0: output.Append(number); break;
                 case bool flag: output.Append(flag ? "true" : "false"); break;
                 case float number when !float.IsFinite(number): WriteText(output, number.ToString(Invariant)); break;
                 case double number when !double.IsFinite(number): WriteText(output, number.ToString(Invariant)); break;

@@ -1,6 +1,7 @@
 #if UNITY_EDITOR || DEVELOPMENT_BUILD || SCENEWRIGHT_IN_RELEASE
 using System;
 using System.Collections.Concurrent;
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Net;
@@ -15,7 +16,7 @@ namespace Scenewright
     {
         public const int MaxBytes = 64 << 20;
         private const int SilenceMilliseconds = 50_000;
-        private readonly BlockingCollection<byte[]> outbox = new BlockingCollection<byte[]>();
+        private readonly BlockingCollection<List<byte[]>> outbox = new BlockingCollection<List<byte[]>>();
         private readonly byte[] chunk = new byte[16 << 10];
         private readonly IPEndPoint peer;
         private readonly Socket socket;
@@ -41,13 +42,24 @@ namespace Scenewright
         }
 
         /// <returns>False if the message is too long, and so was not sent.</returns>
-        public bool Send(string message)
+        public bool Send(string start, StringBuilder rest = null)
         {
-            var bytes = Encoding.UTF8.GetBytes(message + "\n");
-            if (bytes.Length > MaxBytes) return false;
+            // In small pieces: each large array brings a full collection of the game's heap nearer.
+            var (encoder, total) = (Encoding.UTF8.GetEncoder(), rest?.Length ?? 0);
+            var letters = new char[Math.Min(total, chunk.Length)];
+            var pieces = new List<byte[]> { Encoding.UTF8.GetBytes(start) };
+            for (var at = 0; at < total; at += letters.Length)
+            {
+                var count = Math.Min(letters.Length, total - at);
+                rest.CopyTo(at, letters, 0, count);
+                pieces.Add(new byte[encoder.GetByteCount(letters, 0, count, false)]);
+                encoder.GetBytes(letters, 0, count, pieces[pieces.Count - 1], 0, false);
+            }
+            var length = pieces.Sum(piece => (long)piece.Length) + 1;
+            if (length > MaxBytes) return false;
             // A hub that has stopped reading must not fill the game's memory.
-            if (Interlocked.Add(ref unsentBytes, bytes.Length) > 2L * MaxBytes) Close();
-            else if (!closed) outbox.Add(bytes);
+            if (Interlocked.Add(ref unsentBytes, length) > 2L * MaxBytes) Close();
+            else if (!closed) outbox.Add(pieces);
             return true;
         }
 
@@ -89,13 +101,16 @@ namespace Scenewright
         {
             try
             {
-                for (var bytes = outbox.Take(); bytes != null; bytes = outbox.Take())
+                var output = new BufferedStream(new NetworkStream(socket), 64 << 10);
+                for (var pieces = outbox.Take(); pieces != null; pieces = outbox.Take())
                 {
-                    for (var sent = 0; sent < bytes.Length;) sent += socket.Send(bytes, sent, bytes.Length - sent, SocketFlags.None);
-                    Interlocked.Add(ref unsentBytes, -bytes.Length);
+                    foreach (var piece in pieces) output.Write(piece, 0, piece.Length);
+                    output.WriteByte((byte)'\n');
+                    output.Flush();
+                    Interlocked.Add(ref unsentBytes, -pieces.Sum(piece => piece.Length) - 1);
                 }
             }
-            catch (Exception error) when (error is SocketException or ObjectDisposedException)
+            catch (Exception error) when (error is IOException or SocketException or ObjectDisposedException)
             {
                 Close();
             }

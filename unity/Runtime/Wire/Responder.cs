@@ -3,6 +3,7 @@ using System;
 using System.Collections;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.Text;
 
 namespace Scenewright
 {
@@ -82,7 +83,7 @@ namespace Scenewright
         /// <returns>Whether the request goes on.</returns>
         private bool Advance(Request request)
         {
-            string outcome;
+            StringBuilder outcome;
             try
             {
                 if (stopped || request.Cancelled || request.Line.Closed) throw new LinkError("cancelled", "The request was cancelled.");
@@ -93,11 +94,12 @@ namespace Scenewright
                     result = job.MoveNext() ? job.Current : new Map();
                     if (result == null) return true;
                 }
-                outcome = "\"result\":" + Json.Write(result);
+                outcome = Outcome("result", result);
                 if (request.Watch && request.Job == null)
                 {
-                    if (outcome != request.LastResult && !Reply(request, "\"more\":true," + outcome)) throw TooLong();
-                    request.LastResult = outcome;
+                    var text = outcome.ToString();
+                    if (text != request.LastResult && !Reply(request, outcome, "\"more\":true,")) throw TooLong();
+                    request.LastResult = text;
                     return true;
                 }
             }
@@ -109,7 +111,7 @@ namespace Scenewright
             return false;
         }
 
-        private void Finish(Request request, string outcome)
+        private void Finish(Request request, StringBuilder outcome)
         {
             try
             {
@@ -124,10 +126,18 @@ namespace Scenewright
             if (!request.Line.Closed) linger = Math.Max(linger, request.Linger);
         }
 
-        private bool Reply(Request request, string outcome) =>
-            request.Line.Send($"{{\"id\":{request.Id},\"frame\":{UnityEngine.Time.frameCount},\"logged\":{logged()},{outcome}}}");
+        private bool Reply(Request request, StringBuilder outcome, string more = "") =>
+            request.Line.Send($"{{\"id\":{request.Id},\"frame\":{UnityEngine.Time.frameCount},\"logged\":{logged()},{more}", outcome);
 
-        private static string Failure(Exception thrown) => "\"error\":" + Json.Write(LinkError.From(thrown).Body);
+        // The reply's last key, and its end.
+        private static StringBuilder Outcome(string key, object value)
+        {
+            var text = new StringBuilder($"\"{key}\":");
+            Json.Write(text, value);
+            return text.Append('}');
+        }
+
+        private static StringBuilder Failure(Exception thrown) => Outcome("error", LinkError.From(thrown).Body);
 
         private static LinkError TooLong() => LinkError.Unsupported($"The request ran, but its result is over {Line.MaxBytes >> 20} MiB.");
     }

@@ -88,6 +88,9 @@ fn any_json_comes_back_as_it_was_sent() {
     let mut random = fastrand::Rng::with_seed(1);
     let values: Json = (0..5000).map(|_| any_json(&mut random, 0)).collect();
     assert!(game.call("echo", json!({"any": values}))["any"] == values);
+    // A reply is encoded in pieces, and some of them end in the middle of a pair.
+    let long = "a🎮".repeat(50_000);
+    assert!(game.call("echo", json!({"text": long}))["text"] == long);
     game.send(
         r#" { "id" : 99, "op":"call", "args": {"name": "echo", "args": {"any": ["\ud83c\udfae\/\u00E9", -2.5E+1]}}} "#,
     );
