@@ -110,9 +110,18 @@ namespace Scenewright.Internal
 
         static object[] AllShown<T>(T[] values)
         {
+            if (values == null) return null;
             object[] shown = new object[values.Length];
             for (int at = 0; at < shown.Length; at++) shown[at] = ShownOne(values[at]);
             return shown;
+        }
+
+        static bool SameItems<T>(T[] left, T[] right)
+        {
+            if (left == null || right == null || left.Length != right.Length) return left == right;
+            for (int at = 0; at < left.Length; at++)
+                if (!Same(left[at], right[at])) return false;
+            return true;
         }
 
         static extern object ShownOne<T>(T value);

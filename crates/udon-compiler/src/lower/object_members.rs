@@ -200,23 +200,42 @@ impl<'a> Lowerer<'_, 'a> {
         let name =
             Some(self.world[id].name).filter(|name| is_assertion && matches!(*name, "AreEqual" | "AreNotEqual"))?;
         let types = Vec::from_iter(call.arguments.iter().map(|it| self.concrete(unconverted(&it.node).ty)));
-        if !types.iter().any(|ty| self.world.is_plain(*ty)) {
+        if !types.iter().any(|ty| self.world.holds_objects(*ty) || self.may_be_plain(*ty)) {
+            return None;
+        }
+        let ty = call.type_arguments.first().map_or(Type::OBJECT, |ty| self.concrete(*ty));
+        let element = ty.element().filter(|element| element.rank == 0);
+        if ty.rank > 0 && element.is_none() {
             return None;
         }
         let &[expected, actual, message] = &self.arguments(call, Effects::None).variables[..] else { return None };
-        let ty = call.type_arguments.first().map_or(Type::OBJECT, |ty| self.concrete(*ty));
-        let (is_same, wanted) = (self.same(expected, actual, ty, false), self.truth(name == "AreEqual"));
-        let (end, has_failed) = (self.label(), self.arithmetic(BinaryOperator::NotEqual, Type::BOOL, is_same, wanted));
-        self.unless(has_failed, end);
-        let [expected, actual] = [expected, actual].map(|value| self.shown(value, ty));
         let signature = format!("ScenewrightAssert.__{name}__SystemObject_SystemObject_SystemString__SystemVoid");
+        let end = self.label();
+        if ty == Type::OBJECT {
+            let [is_own, is_other] = [expected, actual].map(|value| self.objects("IsTagged", &[], &[value]));
+            let (has_object, plain, other) =
+                (self.arithmetic(BinaryOperator::Or, Type::BOOL, is_own, is_other), self.label(), self.label());
+            self.branch(has_object, plain, other);
+            self.place(other);
+            self.external(&signature, &[expected, actual, message], Type::VOID);
+            self.jump(end);
+            self.place(plain);
+        }
+        let is_same = match element {
+            Some(element) => self.objects("SameItems", &[element], &[expected, actual]),
+            None => self.same(expected, actual, ty, false),
+        };
+        let wanted = self.truth(name == "AreEqual");
+        let has_failed = self.arithmetic(BinaryOperator::NotEqual, Type::BOOL, is_same, wanted);
+        self.unless(has_failed, end);
+        let [expected, actual] = [expected, actual].map(|value| match element {
+            Some(element) => self.objects("AllShown", &[element], &[value]),
+            None => self.shown(value, ty),
+        });
         self.external(&signature, &[expected, actual, message], Type::VOID);
         // Their texts may not differ as they do.
-        self.external(
-            "ScenewrightAssert.__IsTrue__SystemBoolean_SystemString__SystemVoid",
-            &[if name == "AreEqual" { is_same } else { wanted }, message],
-            Type::VOID,
-        );
+        let no = self.truth(false);
+        self.external("ScenewrightAssert.__IsTrue__SystemBoolean_SystemString__SystemVoid", &[no, message], Type::VOID);
         self.place(end);
         Some(NOTHING)
     }

@@ -1,7 +1,7 @@
 //! The .NET types that plain C# may name. None of them reaches a file, a socket, a process or other code.
 
 /// Each namespace with its types.
-const TYPES: [(&str, &str); 9] = [
+const TYPES: [(&str, &str); 11] = [
     (
         "System",
         "Object Void Boolean Char SByte Byte Int16 UInt16 Int32 UInt32 Int64 UInt64 Single Double Decimal String Array \
@@ -17,6 +17,13 @@ const TYPES: [(&str, &str); 9] = [
     ("System.Reflection", "MemberInfo"),
     ("System.Runtime.CompilerServices", "RuntimeHelpers IsExternalInit DefaultInterpolatedStringHandler"),
     ("System.Text", "StringBuilder Encoding NormalizationForm"),
+    // What tuples, records and `new T()` become.
+    (
+        "System",
+        "ValueTuple`1 ValueTuple`2 ValueTuple`3 ValueTuple`4 ValueTuple`5 ValueTuple`6 ValueTuple`7 ValueTuple`8 \
+         IEquatable`1 IComparable`1 Activator",
+    ),
+    ("System.Collections.Generic", "EqualityComparer`1"),
     (
         "System.Text.RegularExpressions",
         "Regex RegexOptions Match MatchCollection Group GroupCollection Capture CaptureCollection",

@@ -10,6 +10,14 @@ use serde_json::json;
 use crate::oracle::DOTNET;
 use crate::rig::*;
 
+const TYPES: Sources = &[
+    ("Classes.cs", include_str!("../../../udon-compiler/tests/fixtures/Classes.cs")),
+    ("Structs.cs", include_str!("../../../udon-compiler/tests/fixtures/Structs.cs")),
+    ("Records.cs", include_str!("../../../udon-compiler/tests/fixtures/Records.cs")),
+    ("Tuples.cs", include_str!("../../../udon-compiler/tests/fixtures/Tuples.cs")),
+    ("Sharing.cs", include_str!("../../../udon-compiler/tests/fixtures/Sharing.cs")),
+];
+
 fn run_as_csharp(sources: Sources, options: &Options, cache: &Path) -> Report {
     let fast = Fast { sources, defines: &["UDON_TEST".to_owned()], dotnet: &DOTNET, cache: Some(cache) };
     run_fast(&Vec::from_iter(&compile(sources).unwrap()), Api::core(), options, &fast).unwrap()
@@ -41,6 +49,11 @@ fn plain_csharp() {
     assert_eq!(endless.cases[0].detail.as_deref(), Some("The run went over its limit of 0.2 seconds."));
 
     code_that_udon_never_sees_cannot_reach_the_disk(cache.path());
+
+    // What these fixtures expect of bytecode is what .NET gives.
+    let types = run_as_csharp(TYPES, &Options::default(), cache.path());
+    let tests: usize = TYPES.iter().map(|(_, text)| text.matches("[UdonTest]").count()).sum();
+    assert!(types.all_passed && types.passed == tests, "{}", types.text());
 }
 
 fn every_ending_is_told(run: impl Fn(&'static str) -> Report) {
@@ -69,6 +82,7 @@ fn code_that_udon_never_sees_cannot_reach_the_disk(folder: &Path) {
         r#"static class Helper {{
             [System.Runtime.CompilerServices.ModuleInitializer]
             internal static void Start() {{ System.IO.File.WriteAllText(@"{}", ""); }}
+            static object Made(System.Type type) => System.Activator.CreateInstance(type);
             [System.Runtime.InteropServices.DllImport("none")] static extern void Native();
         }}"#,
         file.display()
@@ -76,5 +90,6 @@ fn code_that_udon_never_sees_cannot_reach_the_disk(folder: &Path) {
     let report = run_as_csharp(&[COUNTER, &[("Helper.cs", &helper)]].concat(), &Options::default(), folder);
     let detail = report.cases[0].detail.as_ref().unwrap();
     assert!(detail.contains("System.IO.File") && detail.contains("extern method Native"), "{detail}");
+    assert!(detail.contains("Activator.CreateInstance"), "{detail}");
     assert!(report.not_runnable == 3 && !file.exists());
 }

@@ -31,6 +31,14 @@ namespace Scenewright.Host
                 if (method.RelativeVirtualAddress == 0 && !method.Attributes.HasFlag(MethodAttributes.Abstract))
                     refused.Add("the extern method " + metadata.GetString(method.Name));
             }
+            // `new T()` can make only what the assembly names. The other overloads make anything.
+            foreach (var member in metadata.MemberReferences.Select(metadata.GetMemberReference))
+            {
+                if (member.Parent.Kind == HandleKind.TypeReference
+                    && metadata.GetString(metadata.GetTypeReference((TypeReferenceHandle)member.Parent).Name) == "Activator"
+                    && !metadata.GetBlobReader(member.Signature).ReadSignatureHeader().IsGeneric)
+                    refused.Add("Activator." + metadata.GetString(member.Name));
+            }
             foreach (var field in metadata.FieldDefinitions.Select(metadata.GetFieldDefinition))
             {
                 if (field.GetOffset() >= 0)

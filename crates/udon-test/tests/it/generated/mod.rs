@@ -1,6 +1,7 @@
 //! Writes C# programs from a seed. Each logs its variables as it goes, under the number of the line that changed them.
 
 mod expressions;
+mod objects;
 mod statements;
 
 use std::ops::Range;
@@ -36,8 +37,9 @@ public class Base : UdonSharpBehaviour
     // Once boxed, an enum of the user is only a number in Udon.
     protected void Note(int line, Mode value) { Note(line, "" + value); }
 }
+"#;
 
-public class Program : Base
+const PROGRAM: &str = r#"public class Program : Keeping<Inner>
 {
     public Program peer;
     int[][] grid = { new int[4], new[] { 1, 2, 3, 4 } };
@@ -75,6 +77,7 @@ struct Writer {
     result: Option<&'static str>,
     loops: usize,
     names: usize,
+    objects: objects::Objects,
 }
 
 /// The behaviour `Seed{seed}.Program`, with the event `Run`.
@@ -87,7 +90,11 @@ pub fn program(seed: u64) -> String {
     let frame = FRAME.replace('#', &seed.to_string()).replace("BASE", random.choice(["int", "byte", "long"]).unwrap());
     let lines = frame.lines().map(str::to_owned).collect();
     let (locals, methods) = (Vec::new(), Vec::new());
-    let mut writer = Writer { random, lines, types, locals, methods, result: None, loops: 0, names: 0 };
+    let mut writer =
+        Writer { random, lines, types, locals, methods, result: None, loops: 0, names: 0, objects: Default::default() };
+    writer.object_types();
+    PROGRAM.lines().for_each(|line| writer.line(line.into()));
+    writer.object_fields();
     for ty in writer.types.clone() {
         let [field, a, b, c, d] = [(); 5].map(|()| writer.literal(ty));
         writer.line(format!("public {ty} f_{ty} = {field}; {ty}[] a_{ty} = {{ {a}, {b}, {c}, {d} }};"));
@@ -104,6 +111,7 @@ pub fn program(seed: u64) -> String {
             "Note({line}, f_{ty}); Note({line}, peer.f_{ty}); foreach (var each in a_{ty}) Note({line}, each);"
         ));
     }
+    writer.note_objects();
     writer.line("Note(0, peer.log); } } }".into());
     writer.lines.join("\n")
 }

@@ -19,6 +19,9 @@ impl Writer {
 
     fn statement(&mut self, nesting: u8) {
         let (ty, line, name) = (self.any_type(), self.lines.len() + 1, self.new_name());
+        if self.one_in(4) {
+            return self.object_statement(&name);
+        }
         let text = match self.random.u8(..if nesting == 0 { 10 } else { 16 }) {
             0..3 => {
                 let text =
