@@ -5,6 +5,7 @@ mod database;
 mod decompile;
 mod externs;
 mod inspect;
+mod dependents;
 mod names;
 mod place;
 mod reach;

@@ -6,11 +6,13 @@ use scenewright_csharp::is_identifier;
 
 #[derive(Default)]
 pub(crate) struct Names {
-    /// Types and extension methods.
+    /// Types, delegates and extension methods.
     pub declared: Vec<String>,
     pub partial: Vec<String>,
     /// Each class, and the last part of its base's name. With `#if`, a class can have several.
     pub bases: Vec<(String, String)>,
+    /// Every word in a list of bases and interfaces.
+    pub supertypes: Vec<String>,
     pub has_tests: bool,
 }
 
@@ -46,16 +48,18 @@ fn last_word(text: &str) -> &str {
     text.trim_end().rsplit(|character| !is_letter(character)).next().unwrap_or_default()
 }
 
-/// `rest` follows the class's name.
-fn bases(rest: &str) -> Vec<String> {
+/// What follows the `:` of a declaration, with a `#` for each directive. `rest` follows the type's name.
+fn base_list(rest: &str) -> String {
     let head: String = rest.chars().take(MAX_HEAD_CHARS).take_while(|character| *character != '{').collect();
     let head: Vec<_> = head.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, code)| code)).collect();
     let head = head.join(" ");
     let lines = head.split(['\n', '\r']).filter_map(|line| line.split("//").next());
     let code: Vec<_> = lines.map(|line| if line.trim_start().starts_with('#') { "#" } else { line }).collect();
-    let code = code.join(" ");
-    let branches = code.split_once(':').into_iter().flat_map(|(_, list)| list.split('#'));
-    branches.filter_map(|branch| last_part(branch.split([',', '<']).next()?)).map(str::to_owned).collect()
+    code.join(" ").split_once(':').map_or(String::new(), |(_, list)| list.to_owned())
+}
+
+fn bases(list: &str) -> Vec<String> {
+    list.split('#').filter_map(|branch| last_part(branch.split([',', '<']).next()?)).map(str::to_owned).collect()
 }
 
 fn last_part(name: &str) -> Option<&str> {
@@ -89,17 +93,23 @@ impl Names {
         for keyword in ["class", "struct", "enum", "interface", "record"] {
             for (before, after) in around(text, keyword) {
                 let (name, rest) = first_word(after);
-                if !is_identifier(name) || !rest.trim_start().starts_with(['{', ':', '<', '(', '/', '#']) {
+                if !is_identifier(name) || !rest.trim_start().starts_with(['{', ':', '<', '(', '/', '#', ';']) {
                     continue;
                 }
                 names.declared.push(name.to_owned());
                 names.partial.extend((last_word(before) == "partial").then(|| name.to_owned()));
-                for base in bases(rest).into_iter().filter(|_| keyword == "class") {
+                let list = base_list(rest);
+                let words = list.split(|character| !is_letter(character)).filter(|word| !word.is_empty());
+                names.supertypes.extend(words.map(|word| aliases.get(word).map_or(word, |it| it).to_owned()));
+                for base in bases(&list).into_iter().filter(|_| keyword == "class") {
                     names.bases.push((name.to_owned(), aliases.get(&*base).map_or(base, |it| (*it).to_owned())));
                 }
             }
         }
-        for head in around(text, "this").filter_map(|(before, _)| before.trim_end().strip_suffix('(')) {
+        let extensions = around(text, "this").filter_map(|(before, _)| before.trim_end().strip_suffix('('));
+        let delegates = around(text, "delegate")
+            .filter_map(|(_, after)| after[..after.floor_char_boundary(MAX_HEAD_CHARS)].split('(').next());
+        for head in extensions.chain(delegates) {
             let head = end_of(head.trim_end());
             let generic = head.strip_suffix('>').and_then(|head| head.rsplit_once('<'));
             let name = last_word(generic.map_or(head, |(name, _)| name));

@@ -1,5 +1,7 @@
 //! A project's scripts: which are behaviours, and which others a set of sources may use.
 
+use std::cell::OnceCell;
+
 use foldhash::{HashMap, HashSet};
 use scenewright_compile::decode;
 use scenewright_csharp::{TokenKind, tokens_of_all_branches};
@@ -8,6 +10,7 @@ use scenewright_project::scan;
 use scenewright_udon_compiler::Source;
 use serde_json::Value as Json;
 
+use crate::dependents::Dependents;
 use crate::names::Names;
 use crate::reach::{self, Reach};
 use crate::sources::source;
@@ -89,7 +92,7 @@ impl<'a> Scripts<'a> {
         self.all_behaviours().filter(is_meant).map(|(path, _)| path.clone()).collect()
     }
 
-    fn all_behaviours(&self) -> impl Iterator<Item = &(AssetPath, Names)> {
+    fn behaviour_classes(&self) -> HashSet<&str> {
         let mut derived: HashMap<&str, Vec<&str>> = HashMap::default();
         for (class, base) in self.all.iter().flat_map(|(_, names)| &names.bases) {
             derived.entry(base).or_default().push(class);
@@ -100,21 +103,40 @@ impl<'a> Scripts<'a> {
             classes.insert(base);
             pending.extend(derived.remove(base).unwrap_or_default());
         }
+        classes
+    }
+
+    fn all_behaviours(&self) -> impl Iterator<Item = &(AssetPath, Names)> {
+        let classes = self.behaviour_classes();
         self.all.iter().filter(move |(_, names)| {
             let bases = names.bases.iter().map(|(_, base)| base);
             names.has_tests || bases.chain(&names.partial).any(|name| classes.contains(&**name))
         })
     }
 
-    /// Appends the scripts that declare a name which `sources` mention, and so on from those.
+    /// Appends the scripts that declare a name which `sources` mention, their [`Dependents`], and so on from those.
     pub fn add_used(&self, sources: &mut Vec<Source>) {
         let mut left = self.declaring_besides(sources);
         let mut taken = HashSet::default();
         let (given, mut next) = (sources.len(), 0);
-        while let Some(Source { text, .. }) = sources.get(next).filter(|_| !left.is_empty()) {
+        let offered: HashSet<&AssetPath> = left.values().flatten().copied().collect();
+        let others =
+            Vec::from_iter(self.all.iter().filter(|(path, _)| offered.contains(path) && self.reach[path].is_uploaded));
+        let (behaviours, words_of_others, mut users) = (self.behaviour_classes(), OnceCell::new(), HashSet::default());
+        while let Some(Source { name, text, .. }) = sources.get(next).filter(|_| taken.len() < offered.len()) {
             let words = tokens_of_all_branches(text).into_iter().filter(|token| token.kind == TokenKind::Word);
             let used = words.filter_map(|word| left.remove(word.text(text).trim_start_matches('@'))).flatten();
-            let used: Vec<_> = used.filter(|path| taken.insert(*path)).collect();
+            let mut used: Vec<_> = used.filter(|path| taken.insert(*path)).collect();
+            let Dependents { heirs_of, users_of } =
+                Dependents::of(text, &|class| behaviours.contains(class), users.contains(&**name));
+            let heirs = others.iter().filter(|(_, names)| heirs_of.iter().any(|name| names.supertypes.contains(name)));
+            used.extend(heirs.map(|(path, _)| path).filter(|path| taken.insert(*path)));
+            for name in &users_of {
+                let mentions = words_of_others.get_or_init(|| self.mentions(&others)).get(name).into_iter().flatten();
+                let first = used.len();
+                used.extend(mentions.filter(|path| taken.insert(**path)));
+                users.extend(used[first..].iter().map(|path| path.as_str()));
+            }
             let read = |path: &AssetPath| Some(source(path.as_str(), &self.files.read_owned(path).ok()?));
             sources.extend(used.into_iter().filter_map(read));
             next += 1;
@@ -127,6 +149,20 @@ impl<'a> Scripts<'a> {
         let foreign: HashSet<_> =
             taken.iter().filter(|path| !is_udon(&self.reach[**path])).map(|it| it.as_str()).collect();
         sources[given..].sort_by_key(|source| foreign.contains(&*source.name));
+    }
+
+    /// The scripts that hold each word.
+    fn mentions<'s>(&self, scripts: &[&'s (AssetPath, Names)]) -> HashMap<String, Vec<&'s AssetPath>> {
+        let mut mentions: HashMap<String, Vec<&AssetPath>> = HashMap::default();
+        for (path, _) in scripts {
+            let Ok(bytes) = self.files.read_owned(path) else { continue };
+            let text = decode(&bytes);
+            let words = tokens_of_all_branches(&text).into_iter().filter(|token| token.kind == TokenKind::Word);
+            for word in HashSet::from_iter(words.map(|word| word.text(&text).trim_start_matches('@'))) {
+                mentions.entry(word.to_owned()).or_default().push(path);
+            }
+        }
+        mentions
     }
 
     /// By name. A source from elsewhere is the newer text of the script that has its file's name or its class.

@@ -36,6 +36,27 @@ fn the_scripts_that_a_behaviour_uses_are_found() {
 }
 
 #[test]
+fn a_program_also_gets_the_subclasses_and_type_arguments_of_other_scripts() {
+    let rig = world();
+    rig.put(
+        "Assets/Bank.cs",
+        behaviour("Bank", "public int Take(Prize prize) => prize.Worth(); public T Back<T>(T it) => it;"),
+    );
+    rig.put("Assets/Prize.cs", "public class Prize { public virtual int Worth() => 1; }");
+    rig.put("Assets/Medal.cs", "public sealed class Medal : Prize { public override int Worth() => 20; }");
+    rig.put("Assets/Bundle.cs", "public class Bundle<T> : Prize { public override int Worth() => 300; }");
+    rig.put("Assets/Shop.cs", "public static class Shop { public static Prize Of<T>() => new Bundle<T>(); }");
+    rig.put("Assets/Buyer.cs", behaviour("Buyer", "public object Buy() => Shop.Of<char>();"));
+    rig.put("Assets/Asker.cs", behaviour("Asker", "public Bank bank; public long Ask() => bank.Back(5L);"));
+    assert_eq!(rig.compiled(json!({"paths": ["Assets/Bank.cs"]})), ["Bank"]);
+    let read = |name| std::fs::read_to_string(rig.root.join("Assets/Built").join(name)).unwrap();
+    let program = read("Bank.uasm") + &read("Bank.heap.json");
+    for part in ["Medal", "Bundle`1[System.Char]", "__Bank_Back_"] {
+        assert!(program.contains(part), "{part}");
+    }
+}
+
+#[test]
 fn inline_text_stands_in_for_its_file() {
     let rig = world();
     let (partial, whole) = (behaviour("Lamp", LAMP), behaviour("Lamp", LAMP).replace("partial ", ""));

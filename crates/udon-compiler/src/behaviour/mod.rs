@@ -14,7 +14,7 @@ pub(crate) use fields::Field;
 use crate::diagnostic::Problem;
 use crate::ir::{NetworkCall, Site, SyncMode};
 use crate::rules::Rule;
-use crate::symbols::{ClassId, Form, MemberId, Type, World};
+use crate::symbols::{ClassId, Form, MemberId, World};
 use crate::syntax::Modifiers;
 
 pub(crate) struct Contract {
@@ -40,6 +40,7 @@ struct Judge<'w, 'a> {
     remote: HashSet<MemberId>,
     /// The plain types and interfaces whose declarations have been judged.
     checked: HashSet<ClassId>,
+    named: HashSet<ClassId>,
     contract: Contract,
 }
 
@@ -67,7 +68,14 @@ impl<'w, 'a> Judge<'w, 'a> {
             Default::default();
         let contract =
             Contract { class, sync_mode, update_order, fields, entries, network_calls, problems, files, uses_objects };
-        Self { world, members: Vec::new(), remote: HashSet::default(), checked: HashSet::default(), contract }
+        Self {
+            world,
+            members: Vec::new(),
+            remote: HashSet::default(),
+            checked: HashSet::default(),
+            named: HashSet::default(),
+            contract,
+        }
     }
 
     fn report(&mut self, rule: &'static Rule, site: Site, message: impl Into<String>) {
@@ -98,13 +106,7 @@ impl<'w, 'a> Judge<'w, 'a> {
             let body = world.body(id);
             self.contract.problems.extend_from_slice(&body.problems);
             self.contract.files.extend(&body.uses.files);
-            let own = (!world[id].is_static()).then(|| world.own_type(world[id].class));
-            let types = body.locals.iter().map(|local| local.ty).chain([world.signature(id).result]).chain(own);
-            let made = body.uses.made.iter().copied().filter(|ty| world.is_plain(*ty));
-            for ty in types.filter(|ty| world.holds_objects(*ty)).chain(made) {
-                self.contract.uses_objects = true;
-                world.declaration(Type::of(ty.base)).into_iter().for_each(|class| self.check_plain(class));
-            }
+            self.check_types_of(id);
             self.remote.extend(body.uses.remote.iter().map(|id| world.root(*id)));
             pending.extend(body.uses.statics.iter().filter(|id| seen.insert(**id)));
         }

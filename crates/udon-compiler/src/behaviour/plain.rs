@@ -3,10 +3,11 @@
 use scenewright_udon_api::Member as ApiMember;
 
 use super::Judge;
+use crate::diagnostic::Problem;
 use crate::limits::{MAX_SUPERTYPES, MAX_TYPE_SIZE};
 use crate::rules;
 use crate::symbols::{ClassId, Form, MemberId, Symbol, Type};
-use crate::syntax::{Method, MethodKind, Modifiers, TypeKind};
+use crate::syntax::{Method, MethodKind, Modifiers, Passing, TypeKind};
 
 const PAIRED_OPERATORS: [[&str; 2]; 4] = [
     ["op_Equality", "op_Inequality"],
@@ -16,6 +17,26 @@ const PAIRED_OPERATORS: [[&str; 2]; 4] = [
 ];
 
 impl<'a> Judge<'_, 'a> {
+    /// A class that is only named may be meant for the editor, so only C#'s own rules hold for it.
+    pub(super) fn check_types_of(&mut self, id: MemberId) {
+        let (world, body) = (self.world, self.world.body(id));
+        let own = (!world[id].is_static()).then(|| world.own_type(world[id].class));
+        let used = body.uses.made.iter().copied().chain(own).filter(|ty| world.is_plain(*ty)).map(|ty| (ty, true));
+        let named = body.locals.iter().map(|local| local.ty).chain([world.signature(id).result]);
+        for (ty, is_used) in used.chain(named.filter(|ty| world.holds_objects(*ty)).map(|ty| (ty, false))) {
+            self.contract.uses_objects = true;
+            let Some(class) = world.declaration(Type::of(ty.base)) else { continue };
+            if is_used || world[class].kind != TypeKind::Class {
+                self.check_plain(class);
+            } else if self.named.insert(class) {
+                let is_of_csharp =
+                    |it: &Problem| [&rules::DECLARATION, &rules::DUPLICATE, &rules::CONVERSION].contains(&it.rule);
+                let problems = super::judge_plain(world, self.contract.class, &[class]);
+                self.contract.problems.extend(problems.into_iter().filter(is_of_csharp));
+            }
+        }
+    }
+
     /// A plain type with its bases, or an interface.
     pub(super) fn check_plain(&mut self, id: ClassId) {
         let world = self.world;
@@ -98,7 +119,7 @@ impl<'a> Judge<'_, 'a> {
         let (world, member) = (self.world, &self.world[id]);
         let (class, modifiers) = (&world[member.class], member.modifiers);
         let is_field = matches!(member.form, Form::Field { .. }) && !member.is_static();
-        if is_field {
+        if is_field && class.kind != TypeKind::Interface {
             let signature = world.signature(id);
             self.contract.problems.extend_from_slice(&signature.problems);
             let what = || format!("field {}", member.name);
@@ -107,6 +128,10 @@ impl<'a> Judge<'_, 'a> {
         let is_open = modifiers.has(Modifiers::VIRTUAL | Modifiers::ABSTRACT);
         let fault = match (class.kind, member.form) {
             (_, Form::Accessor { .. }) => return,
+            (TypeKind::Interface, _) if modifiers.has(Modifiers::EVENT) => return,
+            (TypeKind::Interface, _) if !self.keeps_variance(id) => {
+                "An `out` type parameter cannot be taken in, and an `in` one cannot be given out"
+            }
             _ if modifiers.has(Modifiers::REQUIRED) => return self.unsupported(member.site, "`required`"),
             _ if class.is_record && member.name == "PrintMembers" => {
                 return self.unsupported(member.site, "a record's own `PrintMembers`; override `ToString`");
@@ -137,6 +162,43 @@ impl<'a> Judge<'_, 'a> {
             _ => return,
         };
         self.report(&rules::DECLARATION, member.site, fault);
+    }
+
+    fn keeps_variance(&self, id: MemberId) -> bool {
+        let (world, signature) = (self.world, self.world.signature(id));
+        let inputs = signature
+            .parameters
+            .iter()
+            .map(|it| (it.ty, if it.passing == Passing::Value { Passing::In } else { Passing::Ref }));
+        let result = match world[id].form {
+            Form::Property { getter: Some(_), setter: Some(_), .. } => Passing::Ref,
+            Form::Property { getter: None, .. } => Passing::In,
+            _ => Passing::Out,
+        };
+        world[id].is_static()
+            || inputs.chain([(signature.result, result)]).all(|(ty, way)| self.can_go(world[id].class, ty, way))
+    }
+
+    /// `way` is `Ref` for both ways.
+    fn can_go(&self, interface: ClassId, ty: Type, way: Passing) -> bool {
+        let world = self.world;
+        if let Some(parameter) = Type::of(ty.base).parameter().and_then(|index| world[interface].parameters.get(index))
+        {
+            return [Passing::Value, way].contains(&parameter.variance);
+        }
+        // The library's own interfaces and delegates leave out their `in` and `out`.
+        let Some((class, arguments)) = world.generic(ty.base).filter(|(class, _)| !world[*class].is_builtin) else {
+            return true;
+        };
+        arguments.into_iter().zip(&world[class].parameters).all(|(argument, parameter)| {
+            let inner = match (parameter.variance, way) {
+                (Passing::Out, _) => way,
+                (Passing::In, Passing::In) => Passing::Out,
+                (Passing::In, Passing::Out) => Passing::In,
+                _ => Passing::Ref,
+            };
+            self.can_go(interface, argument, inner)
+        })
     }
 
     fn check_constructor(&mut self, id: MemberId, method: &Method) {

@@ -78,6 +78,10 @@ impl<'a> Binder<'_, 'a> {
         let owners: Vec<Type> = match name {
             ApiMember::CONSTRUCTOR => vec![ty],
             _ if is_interface => world.supertypes(ty),
+            // A label may be on a bare array, so it has only the API's members of `object`.
+            _ if world.is_label(ty) => {
+                world.ancestors(ty).filter(|it| it.0 != world.plain_object).map(|it| it.1).collect()
+            }
             _ => world.ancestors(ty).map(|(_, owner)| owner).collect(),
         };
         for (distance, &owner) in owners.iter().enumerate() {
@@ -192,6 +196,9 @@ impl<'a> Binder<'_, 'a> {
         Meaning::Value(match symbol {
             Symbol::Api(ApiMember { constant: Some(value), .. }) => self.api_constant(value, ty, span),
             Symbol::User(id) if self.world[id].modifiers.has(Modifiers::CONST) => self.named_constant(id, span),
+            Symbol::User(id) if self.world.is_interface(owner) && self.world[id].modifiers.has(Modifiers::EVENT) => {
+                self.unsupported(span, "an event through an interface")
+            }
             Symbol::User(id) if !matches!(self.world[id].form, Form::Property { .. }) => match receiver {
                 Some(receiver) => Node::new(Kind::Field(Box::new(receiver), id), ty, span),
                 None => self.unsupported(span, "a static field"),

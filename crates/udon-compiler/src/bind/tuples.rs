@@ -14,6 +14,12 @@ enum Target<'a> {
     Parts(Vec<Target<'a>>, Span),
 }
 
+impl Target<'_> {
+    fn has(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        if let Self::Parts(parts, _) = self { parts.iter().any(|part| part.has(test)) } else { test(self) }
+    }
+}
+
 /// A deconstruction works out all of its values, and then assigns them.
 #[derive(Default)]
 struct Assignments<'a> {
@@ -212,6 +218,11 @@ impl<'a> Binder<'_, 'a> {
         span: Span,
     ) -> Node<'a> {
         let (target, mut all) = (self.target(target, false), Assignments::default());
+        if target.has(&|it| matches!(it, Target::New(name, _) if name.text != "_"))
+            && target.has(&|it| matches!(it, Target::Existing(_)))
+        {
+            self.error(&rules::NEWER_CSHARP, span, "In C# 9 a deconstruction declares all of its variables or none");
+        }
         let value = value(self);
         let result = self.assign_parts(target, value, is_readonly, &mut all);
         let assignment = Node::new(Kind::Deconstruct(all.steps, all.pairs), Type::VOID, span);

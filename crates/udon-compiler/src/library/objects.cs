@@ -78,6 +78,16 @@ namespace Scenewright.Internal
             return tag.Substring(1, tag.IndexOf('¦', 1) - 1);
         }
 
+        static void CheckCast(bool holds, object value, string message)
+        {
+            if (!holds && value != null) Library.Halt(message);
+        }
+
+        static void CheckUnboxing(bool holds, string message)
+        {
+            if (!holds) Library.Halt(message);
+        }
+
         static bool HasMark(object value, string mark) => value != null && TagOf(value).Contains(mark);
 
         static bool IsTagged(object value)
@@ -105,6 +115,9 @@ namespace Scenewright.Internal
         // As the static object.Equals.
         static bool AreEqual(object left, object right) =>
             IsTagged(left) ? left == right || right != null && Narrow<PlainObject>(left).Equals(right) : RawEquals(left, right);
+
+        static int HashOfStruct<T>(T value) => HashFields(value);
+        static bool EqualsStruct<T>(T value, object other) => Is<T>(other) && SameFields(value, Narrow<T>(other));
 
         static string Text<T>(T value) => IsNull(value) ? null : value.ToString();
 

@@ -7,7 +7,7 @@ use super::places::Place;
 use super::{Lowerer, NOTHING};
 use crate::bind::{Call, Effects, Kind, Node};
 use crate::ir::{Value, VariableId};
-use crate::symbols::{MemberId, Type};
+use crate::symbols::{ClassId, MemberId, Type};
 use crate::syntax::{BinaryOperator, Modifiers, Passing};
 
 /// With more tags than this, one search of a table is cheaper than comparing each.
@@ -77,8 +77,14 @@ impl<'a> Lowerer<'_, 'a> {
     /// Whether an object of this type, or of one that derives from it, might run other code than the callee's.
     pub(super) fn is_open(&self, ty: Type, callee: &Callee) -> bool {
         let world = self.world;
-        let has_heirs = world.is_interface(ty) || world.declaration(ty).is_some_and(|id| world[id].has_subclasses);
-        !callee.is_base && world[callee.method].is_virtual() && has_heirs
+        // A program that is compiled apart may bring one that is not known here.
+        let is_final = |id: ClassId| world[id].is_builtin && world[id].is_plain && !world[id].has_subclasses;
+        let member = &world[callee.method];
+        !callee.is_base
+            && member.is_virtual()
+            && !member.modifiers.has(Modifiers::SEALED)
+            && !world.is_sealed(ty)
+            && !world.declaration(ty).is_some_and(is_final)
     }
 
     pub(super) fn invoke(
@@ -95,8 +101,8 @@ impl<'a> Lowerer<'_, 'a> {
             Object::Value { variable, ty, .. } if world.is_behaviour(ty) => {
                 return self.call_behaviour(variable, callee, variables, passings, result);
             }
-            Object::Value { variable, ty, may_be_null } if self.is_open(ty, callee) => {
-                return self.call_virtual((variable, ty, may_be_null), callee, variables, passings, result);
+            Object::Value { variable, ty, .. } if self.is_open(ty, callee) => {
+                return self.call_virtual((variable, ty), callee, variables, passings, result);
             }
             Object::Value { ty, .. } | Object::Place(_, ty) => ty,
         };
@@ -118,6 +124,12 @@ impl<'a> Lowerer<'_, 'a> {
             Object::Place(ref place, _) => self.load(place),
         };
         self.frame.owns_this &= self.frame.this != Some(this);
+        // What a struct inherits goes by its fields.
+        match (world[target.method].name, world[target.method].class == world.plain_object && world.is_value_type(ty)) {
+            ("GetHashCode", true) => return self.objects("HashOfStruct", &[ty], &[this]),
+            ("Equals", true) => return self.objects("EqualsStruct", &[ty], &[&[this], variables].concat()),
+            _ => {}
+        }
         let value = self.call_on(this, target, variables, passings);
         match object {
             Object::Place(place, _) if changes => self.store(place, this),
@@ -214,7 +226,7 @@ impl<'a> Lowerer<'_, 'a> {
 
     fn call_virtual(
         &mut self,
-        (object, ty, may_be_null): (VariableId, Type, bool),
+        (object, ty): (VariableId, Type),
         callee: &Callee,
         variables: &[VariableId],
         passings: &[Passing],
@@ -239,18 +251,11 @@ impl<'a> Lowerer<'_, 'a> {
         // Any other object has the members of `object` itself.
         let rest = (ty.class() == Some(world.plain_object)).then(|| Callee { is_base: true, ..callee.clone() });
         arms.retain(|arm| rest.is_none() || arm.0 != rest);
-        let is_sure = rest.is_none() && arms.len() == 1 && !world.is_interface(ty);
-        arms.extend((!is_sure).then_some((rest, Vec::new())));
+        arms.push((rest, Vec::new()));
         let labels = Vec::from_iter(arms.iter().map(|_| self.label()));
-        if !is_sure {
-            self.choose_arm(object, &arms, &labels);
-        } else if may_be_null {
-            self.check_null(object);
-        }
+        self.choose_arm(object, &arms, &labels);
         for ((target, types), label) in arms.into_iter().zip(labels) {
-            if !is_sure {
-                self.place(label);
-            }
+            self.place(label);
             match target.filter(|it| !world[it.method].modifiers.has(Modifiers::ABSTRACT)) {
                 Some(target) => {
                     let value = self.call_boxed(object, types.first().copied(), target, variables, passings);
@@ -330,7 +335,7 @@ impl<'a> Lowerer<'_, 'a> {
         self.choose_range(number, upper);
     }
 
-    pub(super) fn halt_with(&mut self, message: &str) {
+    fn halt_with(&mut self, message: &str) {
         let message = self.text(message);
         self.library("Halt", &[], &[message]);
     }

@@ -7,11 +7,14 @@ use super::blocks::Frame;
 use crate::behaviour::Field;
 use crate::bind::{Call, Kind, Node, Stmt};
 use crate::diagnostic::Problem;
-use crate::ir::{self, Function, FunctionKind, Site, Value, VariableKind};
+use crate::ir::{self, Function, FunctionKind, Site, Value, VariableId, VariableKind};
 use crate::limits::MAX_STORED_ITEMS;
 use crate::rules;
-use crate::symbols::{MemberId, Symbol, Type};
+use crate::symbols::{Form, MemberId, Symbol, Type};
 use crate::syntax::Modifiers;
+
+/// An entry point that does nothing, and so only has the initialisers run.
+const WAKE: &str = "__initialize";
 
 /// Structs by their Udon names, with their number of fields and the value of a field that a constructor leaves out.
 const STRUCTS: [(&str, usize, f32); 7] = [
@@ -225,6 +228,29 @@ impl<'w, 'a> Lowerer<'w, 'a> {
             self.place(end);
         }
         self.add_generated(FunctionKind::Initializer, "<initializers>".to_owned(), world[first].site);
+        if late.iter().any(|id| world.holds_objects(world.type_within(self.class, *id))) {
+            self.frame = Frame::new(world[first].site);
+            self.add_generated(FunctionKind::Generated, WAKE.to_owned(), world[first].site);
+        }
+    }
+
+    /// An object cannot be stored with a program, so its owner makes it before its first event. If that has not come,
+    /// the reader sends one.
+    pub(super) fn get_field(&mut self, behaviour: VariableId, field: MemberId, ty: Type) -> VariableId {
+        let symbol = self.world.field_symbol(field);
+        let value = self.get_variable(behaviour, &symbol, ty);
+        if !self.world.holds_objects(ty) || !matches!(self.world[field].form, Form::Field { value: Some(_), .. }) {
+            return value;
+        }
+        let (result, is_missing, end) = (self.snapshot(value), self.is_null(value), self.label());
+        self.unless(is_missing, end);
+        self.send_event(behaviour, WAKE);
+        let value = self.get_variable(behaviour, &symbol, ty);
+        // A behaviour that is switched off takes no event.
+        let value = if self.world.is_own_struct(ty) { self.or_zero(value, ty) } else { value };
+        self.copy(result, value);
+        self.place(end);
+        result
     }
 
     /// The runtime has already stored the new value. The setter must see the old one, and decide.

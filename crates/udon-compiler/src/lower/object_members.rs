@@ -30,14 +30,18 @@ impl<'a> Lowerer<'_, 'a> {
             && !self.world.reached().boxed.is_empty()
     }
 
+    fn is_surely_plain(&self, ty: Type) -> bool {
+        self.world.is_plain(ty) && !self.world.is_label(ty)
+    }
+
     fn is_own(&self, ty: Type) -> bool {
-        self.world.is_plain(ty) && (self.plain.is_used || !self.world.is_label(ty)) || self.may_be_plain(ty)
+        self.is_surely_plain(ty) || self.may_be_plain(ty) || self.world.is_label(ty) && self.plain.is_used
     }
 
     /// A plain object's text, or any other value as it is.
     pub(super) fn shown(&mut self, value: VariableId, ty: Type) -> VariableId {
         match self.is_own(ty) {
-            true if self.world.is_plain(ty) => self.objects("Text", &[ty], &[value]),
+            true if self.is_surely_plain(ty) => self.objects("Text", &[ty], &[value]),
             true => self.objects("Shown", &[], &[value]),
             false => value,
         }
@@ -83,15 +87,15 @@ impl<'a> Lowerer<'_, 'a> {
             return None;
         }
         if name == "GetType" {
-            return world
-                .is_plain(ty)
+            return self
+                .is_surely_plain(ty)
                 .then(|| self.refuse_here("`GetType()` of a type parameter that is a plain type", result));
         }
         let method = *world[world.plain_object].named(name).first()?;
         let object = self.object_of(Some(receiver), false, call.argument_effects());
         let variables = self.arguments(call, Effects::None).variables;
         Some(match object {
-            Object::Value { variable, .. } if !world.is_plain(ty) => {
+            Object::Value { variable, .. } if !self.is_surely_plain(ty) => {
                 self.objects(&format!("Boxed{name}"), &[], &[&[variable], &variables[..]].concat())
             }
             _ => self.invoke_plainly(&object, method, Vec::new(), &variables),
@@ -243,7 +247,7 @@ impl<'a> Lowerer<'_, 'a> {
     fn same(&mut self, left: VariableId, right: VariableId, ty: Type, prefers_equatable: bool) -> VariableId {
         let is_equatable = || self.world.equatable(ty).is_some_and(|it| self.world.is_subtype(ty, it));
         match self.is_own(ty) {
-            true if !self.world.is_plain(ty) => self.objects("AreEqual", &[], &[left, right]),
+            true if !self.is_surely_plain(ty) => self.objects("AreEqual", &[], &[left, right]),
             true => self.objects(
                 if prefers_equatable && is_equatable() { "SameEquatable" } else { "SameObjects" },
                 &[ty],

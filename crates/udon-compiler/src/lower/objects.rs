@@ -247,12 +247,17 @@ impl<'a> Lowerer<'_, 'a> {
         };
         let checks_itself = Vec::from_iter(module.functions.iter().map(starts_with_field));
         for block in self.module.functions.iter_mut().flat_map(|function| &mut function.blocks) {
-            let is_checking_call =
-                |action: &Action| matches!(action, Action::Call { function, .. } if checks_itself[function.0 as usize]);
-            let mut next =
-                Vec::from_iter(block.operations.iter().skip(1).map(|it| is_checking_call(&it.action))).into_iter();
-            let is_check = |action: &Action| action.result().is_some_and(|it| self.plain.null_checks.contains(&it));
-            block.operations.retain(|operation| !(next.next() == Some(true) && is_check(&operation.action)));
+            let is_needless = |check: &Action, next: &Action| match next {
+                Action::Call { function, arguments, .. } => {
+                    checks_itself[function.0 as usize]
+                        && check.result().is_some_and(|it| self.plain.null_checks.contains(&it))
+                        && check.reads().first() == arguments.last()
+                }
+                _ => false,
+            };
+            let needless = block.operations.windows(2).map(|pair| is_needless(&pair[0].action, &pair[1].action));
+            let mut needless = Vec::from_iter(needless).into_iter();
+            block.operations.retain(|_| needless.next() != Some(true));
         }
     }
 }

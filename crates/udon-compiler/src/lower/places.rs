@@ -157,11 +157,7 @@ impl<'a> Lowerer<'_, 'a> {
             &Place::Cell { cell, ty } => self.item(cell, 0, ty),
             Place::Grid { grid, indexes, ty } => self.grid_item(*grid, indexes, *ty),
             &Place::Element { ty, array, index } => self.get_element(ty, array, index),
-            &Place::Remote { behaviour, field, ty } => {
-                let value = self.get_variable(behaviour, &self.world.field_symbol(field), ty);
-                // It is null until its initialiser has run.
-                if self.world.is_own_struct(ty) { self.or_zero(value, ty) } else { value }
-            }
+            &Place::Remote { behaviour, field, ty } => self.get_field(behaviour, field, ty),
             &Place::Slot { object, slot, ty } => self.get_slot(object, slot, ty),
             &Place::Piece { ref whole, slot, ty } => {
                 let object = self.load(whole);

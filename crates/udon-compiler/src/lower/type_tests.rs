@@ -41,29 +41,41 @@ impl Lowerer<'_, '_> {
         let is_open = from == Type::OBJECT || world.is_interface(from);
         let (may_be_plain, may_be_behaviour) =
             (is_open || world.is_plain(from), is_open || world.is_behaviour(from) || from.id().is_some());
-        let is_tagged = world.is_plain(to) || world.is_own_interface(to) || world.is_plain(from);
+        let is_of_api = world.declaration(to).is_none() && !world.is_plain(from);
+        // Nothing of the API implements `IComparable<Mine>`.
+        let is_only_ours =
+            world.instance(to).is_some_and(|(_, arguments)| arguments.iter().any(|it| world.is_plain(*it)));
+        let is_tagged = world.is_plain(to)
+            || world.is_plain(from)
+            || world.is_interface(to) && (!is_of_api || is_only_ours || self.plain.is_used);
         let value = self.as_object(value);
         if !is_tagged && !world.is_behaviour(to) {
             return self.is_api_instance(value, from, to);
         }
         let mut tests = Vec::new();
         if is_tagged && may_be_plain {
-            let mut receivers = if world.is_variant(to) { self.receivers(to) } else { Vec::new() };
+            let receivers = if world.is_variant(to) { self.receivers(to) } else { Vec::new() };
             let name = if is_open { "IsMarked" } else { "HasMark" };
             tests.extend(
-                self.forms(to, &mut receivers)
+                self.forms(to, receivers)
                     .into_iter()
                     .map(|form| (name, Constant::from(world.mark(form).as_str()), Type::STRING)),
             );
         }
-        if may_be_behaviour && !world.is_plain(to) {
-            let mut behaviours = Vec::from_iter(world.concrete_behaviours().filter(|_| world.is_variant(to)));
+        if may_be_behaviour && !world.is_plain(to) && !is_of_api {
+            let behaviours = Vec::from_iter(world.concrete_behaviours().filter(|_| world.is_variant(to)));
             let is_any = to.class().is_some_and(|class| world[class].is_builtin && world[class].is_behaviour);
             let id = |form| Constant::Integer(if is_any { 0 } else { world.type_id_of(form).into() });
-            tests.extend(self.forms(to, &mut behaviours).into_iter().map(|form| ("IsBehaviour", id(form), Type::LONG)));
+            tests.extend(self.forms(to, behaviours).into_iter().map(|form| ("IsBehaviour", id(form), Type::LONG)));
         }
-        let (result, end, no) = (self.temporary(Type::BOOL), self.label(), self.truth(false));
-        self.copy(result, no);
+        let (result, end) = (self.temporary(Type::BOOL), self.label());
+        let first = if is_of_api && !is_only_ours { self.is_api_instance(value, from, to) } else { self.truth(false) };
+        self.copy(result, first);
+        if is_of_api && !is_only_ours {
+            let next = self.label();
+            self.branch(result, end, next);
+            self.place(next);
+        }
         for (name, constant, ty) in tests {
             let (constant, next) = (self.constant(constant, ty), self.label());
             let holds = self.objects(name, &[], &[value, constant]);
@@ -76,9 +88,9 @@ impl Lowerer<'_, '_> {
     }
 
     /// The type, and the others of its interface that these types implement and that convert to it.
-    fn forms(&self, to: Type, types: &mut Vec<Type>) -> Vec<Type> {
+    fn forms(&self, to: Type, types: Vec<Type>) -> Vec<Type> {
         let (world, mut forms) = (self.world, vec![to]);
-        for form in types.drain(..).flat_map(|ty| world.supertypes(ty)) {
+        for form in types.into_iter().flat_map(|ty| world.supertypes(ty)) {
             let is_form = world.declaration(form) == world.declaration(to) && world.is_subtype(form, to);
             forms.extend((is_form && !forms.contains(&form)).then_some(form));
         }
@@ -155,17 +167,12 @@ impl Lowerer<'_, '_> {
             return None;
         }
         if is_own(to) && !world.is_subtype(from, to) && !(from == Type::OBJECT && world.is_label(to)) {
-            let (passed, failed) = (self.label(), self.label());
             let holds = self.is_instance(value, from, to);
-            self.branch(holds, passed, failed);
-            self.place(failed);
-            if !world.is_value_type(to) {
-                let (is_null, is_wrong) = (self.is_null(value), self.label());
-                self.branch(is_null, passed, is_wrong);
-                self.place(is_wrong);
-            }
-            self.halt_with(&format!("This value is no {}", world.display(to, &[])));
-            self.place(passed);
+            let message = self.text(&format!("InvalidCastException: the value is no {}.", world.display(to, &[])));
+            match world.is_value_type(to) {
+                true => self.objects("CheckUnboxing", &[], &[holds, message]),
+                false => self.objects("CheckCast", &[], &[holds, value, message]),
+            };
         }
         Some(self.narrow(value, from, to))
     }

@@ -46,6 +46,7 @@ impl<'a> World<'a> {
         world.resolve_imports();
         world.resolve_bases();
         world.declare_implied_members();
+        world.find_labels();
         world
     }
 
@@ -107,6 +108,7 @@ impl<'a> World<'a> {
                 parameters: outer.map_or(Vec::new(), |outer| self[outer].parameters.clone()),
                 is_record: syntax.is_record,
                 is_plain: false,
+                is_label: false,
                 parent: None,
                 slots: OnceLock::new(),
                 outer,

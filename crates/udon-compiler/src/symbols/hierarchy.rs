@@ -162,7 +162,7 @@ impl<'a> World<'a> {
         if self.is_value_type(to) || to.rank > 0 || from.parameter().is_some() {
             return false;
         }
-        let Some(class) = self.declaration(from) else {
+        let Some(class) = self.declaration(from).filter(|class| !self.is_special(*class)) else {
             return matches!(to.base, Base::Api(_) | Base::Instance(_))
                 && self.api.is_assignable(&self.export(from), &self.export(to));
         };

@@ -95,6 +95,7 @@ pub(crate) struct Class<'a> {
     pub is_record: bool,
     /// Whether it is a class or a struct that derives from nothing of the API.
     pub is_plain: bool,
+    is_label: bool,
     /// The declaration of `base`.
     pub parent: Option<ClassId>,
     slots: OnceLock<Vec<MemberId>>,

@@ -24,13 +24,22 @@ impl<'a> World<'a> {
 
     /// A class that gives its objects nothing. Code for UdonSharp casts arrays to such classes, to label them.
     pub fn is_label(&self, ty: Type) -> bool {
+        self.declaration(ty).is_some_and(|id| self[id].is_label)
+    }
+
+    /// A class is none if anything above or below it has members or interfaces.
+    pub(super) fn find_labels(&mut self) {
         let is_bare = |id: ClassId| {
-            let is_blank = |it: &MemberId| self[*it].is_static() || self[*it].is_constructor();
-            let class = &self[id];
-            id == self.plain_object
-                || class.kind == TypeKind::Class && class.interfaces.is_empty() && class.members.iter().all(is_blank)
+            let (class, is_blank) = (&self[id], |it: &MemberId| self[*it].is_static() || self[*it].is_constructor());
+            class.kind == TypeKind::Class && class.interfaces.is_empty() && class.members.iter().all(is_blank)
         };
-        self.is_plain(ty) && self.declaration(ty).is_some_and(|id| self.chain(id).all(is_bare))
+        let mut is_label = Vec::from_iter(self.classes.iter().map(|class| class.is_plain && !class.is_builtin));
+        for id in self.class_ids().filter(|id| self[*id].is_plain) {
+            if !self.chain(id).filter(|id| *id != self.plain_object).all(is_bare) {
+                self.chain(id).for_each(|id| is_label[id.0 as usize] = false);
+            }
+        }
+        self.classes.iter_mut().zip(is_label).for_each(|(class, is_label)| class.is_label = is_label);
     }
 
     /// Whether it is a plain type or an interface of the sources, or an array of one.

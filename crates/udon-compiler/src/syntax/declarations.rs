@@ -55,6 +55,9 @@ impl<'a> Parser<'a> {
                     inner.path.push(self.name()?);
                     self.grow()?;
                 }
+                if self.is(";") {
+                    self.note_newer("In C# 9 a namespace needs braces");
+                }
                 let has_braces = !self.eat(";");
                 if has_braces {
                     self.expect("{")?;
@@ -84,6 +87,9 @@ impl<'a> Parser<'a> {
     }
 
     fn using(&mut self) -> Parsed<Using<'a>> {
+        if self.is("global") {
+            self.note_newer("C# 9 has no `global using`. Put a `using` in each file");
+        }
         let is_global = self.eat("global");
         self.bump();
         let is_static = self.eat("static");
@@ -157,7 +163,10 @@ impl<'a> Parser<'a> {
             ("interface", _) => (TypeKind::Interface, 1),
             ("enum", _) => (TypeKind::Enum, 1),
             ("delegate", next) if next != "*" => (TypeKind::Delegate, 1),
-            ("record", "class") => (TypeKind::Class, 2),
+            ("record", "class") => {
+                self.note_newer("In C# 9 it is `record`, with no `class`");
+                (TypeKind::Class, 2)
+            }
             ("record", "struct") => (TypeKind::Struct, 2),
             ("record", _) if self.kind(1) == Kind::Identifier && self.peek(2) != "=" => (TypeKind::Class, 1),
             _ => return None,

@@ -22,6 +22,8 @@ pub(super) struct Parser<'a> {
     pub at: usize,
     pub has_odd_braces: bool,
     pub problems: Vec<Problem>,
+    /// Warnings of what Unity's C# 9 lacks.
+    newer: Vec<Problem>,
     /// Errors before this token would only repeat the last one.
     quiet_until: usize,
     /// How many nodes are open, and the height of the tallest one that has closed inside the innermost.
@@ -56,6 +58,7 @@ pub(crate) fn parse<'a>(
         at: 0,
         has_odd_braces,
         problems: Vec::new(),
+        newer: Vec::new(),
         quiet_until: 0,
         depth: 0,
         height: 0,
@@ -66,10 +69,17 @@ pub(crate) fn parse<'a>(
         parser.problems.retain(|earlier| (earlier.site.span.end as usize) < at);
         parser.problems.push(problem(&rules::SYNTAX, at, format!("Syntax error: {message}")));
     }
+    parser.problems.append(&mut parser.newer);
     (unit, parser.problems)
 }
 
 impl<'a> Parser<'a> {
+    /// About the next token.
+    pub fn note_newer(&mut self, message: &str) {
+        let site = Site { file: self.file, span: self.token_at(self.at).span };
+        self.newer.push(Problem::new(&rules::NEWER_CSHARP, site, message));
+    }
+
     pub fn token_at(&self, index: usize) -> &Token<'a> {
         &self.tokens[index.min(self.tokens.len() - 1)]
     }

@@ -5,9 +5,10 @@ pub const OF_TYPES: &[(&str, &[&str])] = &[
     (
         "UDON0002",
         &[
-            "class A { static »A() { } public int n; } A a;",
-            "class A { ~»A() { } } A a;",
-            "class »A(int n) { public int m; } A a;",
+            "class A { static »A() { } public int n; } object F() => new A();",
+            "class A { ~»A() { } } object F() => new A();",
+            "class »A(int n) { public int m; } object F() => new A();",
+            "interface I { event Action Done; } void F(I i) { »i.Done += () => { }; }",
             "public override string »ToString() => name;",
             "record R(int N) { protected R(R other) { } } R F(R r) => »r with { N = 1 };",
             "class A { public int n; } public bool F(object o) => »o is A[];",
@@ -94,6 +95,7 @@ pub const OF_TYPES: &[(&str, &[&str])] = &[
             "class »A : IComparable<A> { } A a;",
             "interface I { } class A : I { void I.»G() { } } A a;",
             "interface I { int »n; } I i;",
+            "interface I<out T> { void »G(T item); } I<int> i;",
             "abstract class A { public abstract void G(); } class »B : A { } B b;",
             "struct »S { S inner; } S s;",
             "struct »S<T> { S<S<T>> inner; } public void F(S<int> s) { }",
@@ -125,6 +127,8 @@ pub const OF_TYPES: &[(&str, &[&str])] = &[
     (
         "UDON0111",
         &[
+            "»record class R(int N);",
+            "void F(int a) { »(a, var b) = (1, 2); }",
             "record struct »R(int N); R r;",
             "struct S { int n; public »S() { n = 1; } } S s;",
             "struct S { int »n = 1; public S(int m) { } } S s;",

@@ -5,4 +5,5 @@ mod diagnostics;
 mod faulty_types;
 mod harness;
 mod manual;
+mod separate;
 mod values;

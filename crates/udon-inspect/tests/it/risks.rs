@@ -208,3 +208,25 @@ fn a_long_method_is_followed_to_its_end() {
         void Start() {{ var lamp = GetComponent<Light>(); {steps} lamp.enabled = true; }} // nullableCallDeref"
     ));
 }
+
+#[test]
+fn plain_objects_are_followed_like_others_and_bring_no_risks_of_their_own() {
+    check(
+        r#"
+        interface IPart { int Size(); }
+        class Part : IPart { public int size; public virtual int Size() => size; }
+        class Wheel : Part { public override int Size() => 100 / (size + 1); }
+        struct Pair { public int a; public Color32 tint; }
+        record Entry(Pair Pair, string Name);
+        Part never;
+        Part made = new Wheel();
+        Pair[] pairs = new Pair[2];
+        public int Sound(object any) => ((Wheel)any).size + ((IPart)made).Size() + pairs[1].a + pairs[0].tint.r;
+        public string Shown() => $"{new Entry(default, null) with { Name = name }} {(1, made)}";
+        public int Unset() => never.size; // unassignedFieldDeref
+        public int Nulled(bool flag) {
+            Part part = flag ? made : null;
+            return part.Size(); // nullValueDeref
+        }"#,
+    );
+}
