@@ -85,7 +85,7 @@ impl<'a> Lowerer<'_, 'a> {
             }
             it.variable(VariableKind::Constant, "", it.stored(OBJECTS), it.blank(ty))
         };
-        self.single(format!("blank {ty:?} {}", self.world.runtime_name(ty)), make)
+        self.single(format!("blank {}", self.world.runtime_name(ty)), make)
     }
 
     pub(super) fn clone_of(&mut self, object: VariableId) -> VariableId {

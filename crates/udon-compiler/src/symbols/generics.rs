@@ -6,6 +6,7 @@ use std::sync::PoisonError;
 use foldhash::HashMap;
 
 use super::{Base, ClassId, Context, Type, World};
+use crate::limits::MAX_TYPE_SIZE;
 
 /// Types that differ only in the names of tuple items are equal, and still each knows its names.
 #[derive(Debug, Clone, Copy, Eq)]
@@ -127,7 +128,8 @@ impl<'a> World<'a> {
     pub fn substitute(&self, ty: Type, arguments: &[Type]) -> Type {
         let each = |own: Vec<Type>| own.into_iter().map(|it| self.substitute(it, arguments)).collect();
         let inner = match ty.base {
-            _ if arguments.is_empty() => None,
+            // Its size can double with each line of code. It is refused where a program needs it.
+            _ if arguments.is_empty() || self.size(ty) > MAX_TYPE_SIZE => None,
             Base::Parameter(index) => arguments.get(usize::from(index)).copied(),
             Base::Instance(_) => self.instance(Type::of(ty.base)).map(|(id, own)| self.instantiate(id, each(own))),
             base => self.generic(base).map(|(class, own)| self.close_with_names(class, each(own), self.item_names(ty))),

@@ -131,6 +131,13 @@ impl<'a> World<'a> {
         let Some(class) = classes.copied().find(|id| self[*id].arity == items.len() && self.is_tuple_class(*id)) else {
             return Err(Problem::new(&rules::TOO_LARGE, site, format!("A tuple has 2 to {MAX_TUPLE_ITEMS} items")));
         };
+        if items.iter().map(|item| self.size(*item)).fold(1, usize::saturating_add) > MAX_TYPE_SIZE {
+            return Err(Problem::new(
+                &rules::TOO_LARGE,
+                site,
+                format!("This tuple is made of more than {MAX_TYPE_SIZE} types"),
+            ));
+        }
         if items.contains(&Type::VOID) {
             return Err(Problem::new(&rules::WRONG_KIND, site, "`void` is not the type of a value"));
         }

@@ -33,7 +33,8 @@ fn paid_with(prize: &str) -> (Value, bool) {
         }}"
     );
     let (bank, player) = (last_program(&[SHARED]), last_program(&[SHARED, &player]));
-    let mut machine = Machine::new(Api::core(), &[&bank, &player], Limits::default());
+    let programs = [&bank, &player];
+    let mut machine = Machine::new(Api::core(), &programs, Limits::default());
     let object = machine.add_object("Holder", Value::Null).unwrap();
     let [bank, player] = [0, 1].map(|index| machine.add_behaviour(object, index).unwrap());
     assert!(machine.set(player, "bank", bank));
@@ -66,4 +67,21 @@ fn a_class_that_only_labels_an_array_or_is_only_named_still_compiles() {
         [UdonTest] void T() { var label = (Label)(object)new object[] { 1 }; Assert.AreEqual(\"System.Object[]\", label.ToString()); }",
     );
     assert_eq!(crate::harness::run_tests(Api::core(), &text), 1);
+}
+
+#[test]
+fn types_that_grow_without_end_are_refused() {
+    let doubled = |step: &str| {
+        String::from_iter((0..70).map(|n| format!("var v{} = {};", n + 1, step.replace('#', &format!("v{n}")))))
+    };
+    let pair = "class Two<A, B> { public A a; } static Two<T, T> Both<T>(T it) => new Two<T, T>();";
+    for members in [
+        format!("public void F(int v0) {{ {} }}", doubled("(#, #)")),
+        format!("{pair} void G<T>(T v0) {{ {} }} public void F() => G(1);", doubled("Both(#)")),
+        "class A<T> { public virtual object G() => new B<A<T>>().G(); } class B<T> : A<T> { } public object F() => new A<int>().G();".into(),
+        "interface I<T> : I<I<T>> { } class A : I<int> { } public object F() => new A();".into(),
+    ] {
+        let found = crate::harness::codes(&compile_text(&subject(&members)));
+        assert!(found.contains(&"UDON0021") && !found.contains(&"UDON0022"), "{found:?} {members}");
+    }
 }
