@@ -3,7 +3,7 @@
 use scenewright_files::Code;
 use serde_json::json;
 
-use crate::rig::{Rig, behaviour};
+use crate::rig::{Rig, behaviour, run};
 
 const LAMP: &str = "public Door door; public override void Interact() { door.Open(2.Twice()); }";
 
@@ -48,9 +48,10 @@ fn a_program_also_gets_the_subclasses_and_type_arguments_of_other_scripts() {
     rig.put("Assets/Shop.cs", "public static class Shop { public static Prize Of<T>() => new Bundle<T>(); }");
     rig.put("Assets/Buyer.cs", behaviour("Buyer", "public object Buy() => Shop.Of<char>();"));
     rig.put("Assets/Asker.cs", behaviour("Asker", "public Bank bank; public long Ask() => bank.Back(5L);"));
-    assert_eq!(rig.compiled(json!({"paths": ["Assets/Bank.cs"]})), ["Bank"]);
-    let read = |name| std::fs::read_to_string(rig.root.join("Assets/Built").join(name)).unwrap();
-    let program = read("Bank.uasm") + &read("Bank.heap.json");
+    let project = &mut rig.open();
+    let built = run(project, "build", json!({"paths": ["Assets/Bank.cs"], "out": "Assets/Built"})).unwrap();
+    assert_eq!(built["programs"].as_array().unwrap().len(), 1);
+    let program = run(project, "decompile", json!({"file": "Assets/Built/Bank.uasm"})).unwrap()["source"].to_string();
     for part in ["Medal", "Bundle`1[System.Char]", "__Bank_Back_"] {
         assert!(program.contains(part), "{part}");
     }

@@ -196,9 +196,6 @@ impl<'a> Binder<'_, 'a> {
         Meaning::Value(match symbol {
             Symbol::Api(ApiMember { constant: Some(value), .. }) => self.api_constant(value, ty, span),
             Symbol::User(id) if self.world[id].modifiers.has(Modifiers::CONST) => self.named_constant(id, span),
-            Symbol::User(id) if self.world.is_interface(owner) && self.world[id].modifiers.has(Modifiers::EVENT) => {
-                self.unsupported(span, "an event through an interface")
-            }
             Symbol::User(id) if !matches!(self.world[id].form, Form::Property { .. }) => match receiver {
                 Some(receiver) => Node::new(Kind::Field(Box::new(receiver), id), ty, span),
                 None => self.unsupported(span, "a static field"),

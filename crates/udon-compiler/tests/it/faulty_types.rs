@@ -8,7 +8,6 @@ pub const OF_TYPES: &[(&str, &[&str])] = &[
             "class A { static »A() { } public int n; } object F() => new A();",
             "class A { ~»A() { } } object F() => new A();",
             "class »A(int n) { public int m; } object F() => new A();",
-            "interface I { event Action Done; } void F(I i) { »i.Done += () => { }; }",
             "public override string »ToString() => name;",
             "record R(int N) { protected R(R other) { } } R F(R r) => »r with { N = 1 };",
             "class A { public int n; } public bool F(object o) => »o is A[];",

@@ -21,7 +21,7 @@ const TYPES: [(&str, &str); 11] = [
     (
         "System",
         "ValueTuple`1 ValueTuple`2 ValueTuple`3 ValueTuple`4 ValueTuple`5 ValueTuple`6 ValueTuple`7 ValueTuple`8 \
-         IEquatable`1 IComparable`1 Activator",
+         IEquatable`1 IComparable`1 Activator Func`1 Nullable`1 Action",
     ),
     ("System.Collections.Generic", "EqualityComparer`1"),
     (
