@@ -3,6 +3,7 @@
 mod avatar;
 mod edit;
 mod enlarge;
+mod game;
 mod http;
 mod http_client;
 mod live;
@@ -48,6 +49,7 @@ enum Group {
     Avatar,
     Udon,
     UdonMachine,
+    Game,
 }
 
 #[derive(Clone, Copy)]
@@ -110,6 +112,9 @@ pub fn run(Options { corpus, runs, only, binary: given }: Options) -> Result<()>
     }
     if wanted(Group::UdonMachine) {
         rows.extend(udon_machine::measure(&binary, scratch.path(), runs)?);
+    }
+    if wanted(Group::Game) {
+        rows.extend(game::measure(&binary, scratch.path(), runs)?);
     }
     println!("\n| Measure | Scenewright | Beside | Ratio | Target | Met |\n| --- | --- | --- | --- | --- | --- |");
     let missed = rows.iter().filter(|row| !print(row)).count();

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::{fs, slice};
 
-use scenewright_files::{Code, Error, Files, Result, fold};
+use scenewright_files::{Code, Error, Result, fold};
 use scenewright_link::package::{Peer, Role, Roster};
 use serde::{Deserialize, Serialize};
 
@@ -72,10 +72,10 @@ fn is_named(peer: &Peer, typed: &str) -> bool {
         || (typed == "editor" && peer.project.is_some())
 }
 
+/// Every call asks, so this does without opening the project.
 fn product_name(root: &Path) -> Option<String> {
-    let files = Files::open(root).ok()?;
-    let path = files.existing("ProjectSettings/ProjectSettings.asset").ok()?;
-    let settings = files.read_yaml(&path).ok()?;
+    let bytes = fs::read(root.join("ProjectSettings/ProjectSettings.asset")).ok()?;
+    let settings = scenewright_yaml::File::from_bytes(bytes).ok()?;
     let name = settings.documents().find_map(|document| document.get("productName"))?.text()?.into_owned();
     Some(name).filter(|name| !name.is_empty())
 }

@@ -1,6 +1,6 @@
 //! What a wait waits for, and whether one frame meets it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use scenewright_files::{Code, Error, Result};
 use schemars::JsonSchema;
@@ -101,8 +101,8 @@ impl Condition {
 
 impl Test {
     /// Negative if the time runs out.
-    pub fn wait(&self, game: &mut Game, limit: Duration) -> Result<Answer> {
-        let watched = game.watch(&self.query(), limit, |world| self.is_met(world))?;
+    pub fn wait(&self, game: &mut Game, started: Instant, limit: Duration) -> Result<Answer> {
+        let watched = game.watch(&self.query(), limit.saturating_sub(started.elapsed()), |world| self.is_met(world))?;
         let world = &watched.world;
         let mut answer = Answer::from(json!({"status": "done", "frame": world.frame}));
         if let Some(&at) = self.passing(world).first().or(self.matcher.matches(world).first()) {
@@ -116,7 +116,7 @@ impl Test {
         }
         let mut error = self.shortfall(game, world);
         if !limit.is_zero() {
-            error.message = format!("The wait timed out after {limit:.1?}. {}", error.message);
+            error.message = format!("The wait timed out after {limit:?}. {}", error.message);
         }
         if let Some(stall) = watched.stall {
             (error.message, error.next_step) =

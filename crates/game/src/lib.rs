@@ -10,6 +10,7 @@ mod controls;
 mod game;
 mod glob;
 mod interrupt;
+mod log;
 mod operation;
 mod ops;
 mod perform;

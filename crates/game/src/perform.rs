@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use scenewright_files::{Code, Error, Result};
 use scenewright_link::package::{Request, Response};
-use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::game::{Ending, LINGER, worded};
+use crate::log::{Entry, MAX_MESSAGE_CHARS};
 use crate::world::{World, cut_at};
 use crate::{Answer, Game, changes};
 
@@ -16,36 +16,6 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// For any one action, while frames pass.
 pub(crate) const LIMIT: Duration = Duration::from_secs(600);
 const MAX_ERRORS: usize = 10;
-const MAX_MESSAGE_CHARS: usize = 1_000;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Log {
-    pub entries: Vec<Entry>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Entry {
-    pub number: u64,
-    frame: u64,
-    pub level: String,
-    message: String,
-    stack: String,
-}
-
-impl Entry {
-    /// Only an error is worth its stack.
-    pub fn describe(&self) -> Json {
-        let Self { number, frame, level, message, stack } = self;
-        let message = cut_at(message, MAX_MESSAGE_CHARS);
-        let mut entry = json!({"number": number, "frame": frame, "level": level, "message": message});
-        if level == "error" && !stack.is_empty() {
-            entry["stack"] = cut_at(stack.trim_end(), MAX_MESSAGE_CHARS).into();
-        }
-        entry
-    }
-}
 
 /// An action that has ended.
 pub(crate) struct Performed {
@@ -101,39 +71,33 @@ impl Game {
                 (frame, Some(worded(&fault)))
             }
         };
-        let after = self.after(ended_in).and_then(|after| {
-            answer.json["frame"] = after.frame.into();
-            answer.json["changes"] = changes::between(before, &after);
-            let errors = self.errors_since(before.logged, after.logged)?;
-            answer.json["errors"] = errors.iter().take(MAX_ERRORS).map(Entry::describe).collect();
-            if errors.len() > MAX_ERRORS {
-                answer.json["more_errors"] = (errors.len() - MAX_ERRORS).into();
+        let after = self.after(ended_in, before.logged);
+        match &after {
+            Ok(after) => {
+                answer.json["frame"] = after.frame.into();
+                answer.json["changes"] = changes::between(before, after);
+                let mut errors = after.log.entries.iter().filter(|entry| entry.level == "error");
+                answer.json["errors"] = errors.by_ref().take(MAX_ERRORS).map(Entry::describe).collect();
+                if let more @ 1.. = errors.count() {
+                    answer.json["more_errors"] = more.into();
+                }
             }
-            Ok(after)
-        });
-        if let Err(error) = &after {
-            answer.json["warnings"] = json!([format!("What changed could not be seen. {}", error.message)]);
+            Err(error) => {
+                answer.json["warnings"] = json!([format!("What changed could not be seen. {}", error.message)])
+            }
         }
         Ok(Performed { answer: failure.iter().fold(answer, Answer::failed), after: after.ok() })
     }
 
     /// A frame later at least, so that the game's own update has seen the action.
-    fn after(&mut self, frame: u64) -> Result<World> {
-        let (all, one_frame) = (json!({}), json!({"steps": [{"do": "wait", "frames": 1}]}));
+    fn after(&mut self, frame: u64, logged: u64) -> Result<World> {
+        let (all, one_frame) = (json!({"log_after": logged}), json!({"steps": [{"do": "wait", "frames": 1}]}));
         let mut seen = self.read_with(Request::new("objects", &all), PATIENCE)?;
         if seen.frame <= frame {
             self.read_with::<Json>(Request { linger: LINGER, ..Request::new("act", &one_frame) }, PATIENCE)?;
             seen = self.read_with(Request::new("objects", &all), PATIENCE)?;
         }
         Ok(World::new(seen, &all))
-    }
-
-    fn errors_since(&mut self, then: u64, now: u64) -> Result<Vec<Entry>> {
-        if now == then {
-            return Ok(Vec::new());
-        }
-        let log: Log = self.read(Request::new("log", &json!({"after": then})))?.value;
-        Ok(log.entries.into_iter().filter(|entry| entry.level == "error").collect())
     }
 }
 

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::game::Seen;
+use crate::log::Log;
 
 const MAX_TEXT_CHARS: usize = 500;
 
@@ -68,6 +69,7 @@ pub struct Listing {
     objects: Vec<Object>,
     screen: Point,
     scenes: Vec<String>,
+    log: Log,
 }
 
 /// Objects go by their place in the listing, which is the hierarchy's order.
@@ -76,6 +78,7 @@ pub struct World {
     pub logged: u64,
     pub screen: Point,
     pub scenes: Vec<String>,
+    pub log: Log,
     pub objects: Vec<Object>,
     pub paths: Vec<String>,
     pub parents: Vec<Option<usize>>,
@@ -90,7 +93,7 @@ pub struct World {
 
 impl World {
     pub fn new(seen: Seen<Listing>, query: &Json) -> Self {
-        let Seen { frame, logged, value: Listing { objects, screen, scenes } } = seen;
+        let Seen { frame, logged, value: Listing { objects, screen, scenes, log } } = seen;
         let (mut paths, mut parents, mut owners) = (Vec::<String>::new(), Vec::new(), Vec::<Option<usize>>::new());
         let (mut labels, mut places) = (HashMap::new(), HashMap::with_capacity(objects.len()));
         for (at, object) in objects.iter().enumerate() {
@@ -110,7 +113,21 @@ impl World {
             places.insert(object.id, at);
         }
         let (has_all_twins, twins) = (query["only"].is_null() && query["ids"].is_null(), OnceCell::new());
-        Self { frame, logged, screen, scenes, objects, paths, parents, owners, labels, places, has_all_twins, twins }
+        Self {
+            frame,
+            logged,
+            screen,
+            scenes,
+            log,
+            objects,
+            paths,
+            parents,
+            owners,
+            labels,
+            places,
+            has_all_twins,
+            twins,
+        }
     }
 
     pub fn place_of(&self, id: u64) -> Option<usize> {

@@ -17,7 +17,7 @@ use crate::python::Venv;
 /// A small project, and a home from which only its editor can be found.
 pub struct Desk {
     pub project: PathBuf,
-    home: PathBuf,
+    pub home: PathBuf,
 }
 
 impl Desk {

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+use crate::log::Log;
 use crate::operation::info;
-use crate::perform::Log;
 use crate::{Answer, GameOperation, Play, choice};
 
 /// Lists the games that are connected, of every project, and those that were turned away in the last 30 seconds.

@@ -1,6 +1,7 @@
 //! Keys, mouse, touch and gamepad as device input. All that is held belongs to one request, and ends with it.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use scenewright_files::{Code, Error, Result};
 use scenewright_link::package::{Request, Response};
@@ -210,13 +211,13 @@ impl GameOperation for Input {
     }
 }
 
-fn hold_until(game: &mut Game, steps: Vec<Json>, test: &Test, limit: std::time::Duration) -> Result<Answer> {
+fn hold_until(game: &mut Game, steps: Vec<Json>, test: &Test, limit: Duration) -> Result<Answer> {
     if game.ask("state", &json!({}))?["devices"] != true {
         return Err(Error::invalid("The game cannot do this: device input needs the Input System package."));
     }
     let before = game.before()?;
     let tag = game.start(Request::new("act", &json!({"steps": steps})))?;
-    let waited = test.wait(&mut game.beside(), limit);
+    let waited = test.wait(&mut game.beside(), Instant::now(), limit);
     tag.into_iter().for_each(|tag| game.cancel(tag));
     let ending = match game.end(tag, LIMIT) {
         Ending::Replied(Response { frame, logged, result: Err(fault) })

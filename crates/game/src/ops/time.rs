@@ -43,7 +43,7 @@ impl GameOperation for Wait {
     fn run(self, play: &mut Play<'_>) -> Result<Answer> {
         let (limit, test, started) = (self.limit()?, self.condition.compile()?, Instant::now());
         let game = play.game_within(limit)?;
-        test.wait(game, limit.saturating_sub(started.elapsed()))
+        test.wait(game, started, limit)
     }
 }
 
