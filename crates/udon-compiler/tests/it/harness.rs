@@ -4,7 +4,8 @@ use scenewright_udon_compiler::{Compilation, Options, Source, compile};
 use scenewright_udon_machine::{Limits, Machine, Value};
 
 /// Each is C# whose `[UdonTest]` methods state what C# gives.
-pub const FIXTURES: [(&str, &str); 12] = [
+pub const FIXTURES: [(&str, &str); 13] = [
+    ("Corners.cs", include_str!("../fixtures/Corners.cs")),
     ("Tuples.cs", include_str!("../fixtures/Tuples.cs")),
     ("Classes.cs", include_str!("../fixtures/Classes.cs")),
     ("Structs.cs", include_str!("../fixtures/Structs.cs")),

@@ -45,6 +45,11 @@ fn tuples() {
 }
 
 #[test]
+fn rarer_uses_of_types() {
+    passes("Corners.cs");
+}
+
+#[test]
 fn records() {
     passes("Records.cs");
 }

@@ -11,6 +11,7 @@ use crate::oracle::DOTNET;
 use crate::rig::*;
 
 const TYPES: Sources = &[
+    ("Corners.cs", include_str!("../../../udon-compiler/tests/fixtures/Corners.cs")),
     ("Classes.cs", include_str!("../../../udon-compiler/tests/fixtures/Classes.cs")),
     ("Structs.cs", include_str!("../../../udon-compiler/tests/fixtures/Structs.cs")),
     ("Records.cs", include_str!("../../../udon-compiler/tests/fixtures/Records.cs")),
