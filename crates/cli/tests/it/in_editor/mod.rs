@@ -72,11 +72,13 @@ fn step(tool: &str, op: &str, args: Json) -> Json {
     json!({"tool": tool, "op": op, "args": args})
 }
 
-/// Progress may be printed beside it.
+/// On a loaded machine a healthy editor can look blocked. Nothing has run then, so it is asked again.
 #[track_caller]
 fn reply(scratch: &Scratch, args: &[&str], input: &str, status: i32) -> Json {
-    let run = Run::of(&mut scratch.command(&[&["--json"], args].concat()), input.as_bytes()).expect(status);
-    serde_json::from_str(&run.stdout).unwrap()
+    let run = || Run::of(&mut scratch.command(&[&["--json"], args].concat()), input.as_bytes());
+    let is_busy = |run: &Run| run.status == 2 && run.stdout.contains(r#""code":"editor_busy""#);
+    let run = (0..30).map(|_| run()).find(|run| !is_busy(run)).expect("the editor stays busy");
+    serde_json::from_str(&run.expect(status).stdout).unwrap()
 }
 
 #[track_caller]

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 
 use super::Need::{Bridge, OwnPackage, Path};
 use super::scratch::{self, FOLDER, MATERIAL, PREFAB, SCENE, TAG};
-use super::{Probe, Trial, done, expect, game, step};
+use super::{Probe, Trial, expect, game, step};
 
 const TOOLS_SCRIPT: &str = include_str!("csharp/DoctorTools.cs");
 
@@ -36,7 +36,7 @@ pub const PROBES: &[Probe] = &[
 ];
 
 fn link(trial: &mut Trial<'_>) -> Result<String> {
-    let editor = trial.editors.active()?;
+    let editor = trial.editor()?;
     if trial.editors.own()?.is_none_or(|own| own.info().id != editor.info().id) {
         return Err(Error::invalid("This project's commands go to another project's editor.")
             .next_step("Call `unity_editor choose_editor` with no editor."));
@@ -157,7 +157,7 @@ fn settings(trial: &mut Trial<'_>) -> Result<String> {
     let outcome = trial.change("unity_editor", "add_tag", json!({"name": TAG}))?;
     trial.tagging = Some(outcome.plan_id.clone());
     expect_read_back(&outcome, "tags")?;
-    let undone = done(trial.session.undo(Some(&outcome.plan_id), true)?)?;
+    let undone = trial.undo(&outcome.plan_id)?;
     trial.tagging = None;
     expect_read_back(&undone, "tags")?;
     Ok("A tag reached the editor's memory, and an undo took it out.".into())

@@ -10,8 +10,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use scenewright_editor::Situation;
 use scenewright_editor::pieces::Selected;
+use scenewright_editor::{Situation, compile};
 use scenewright_engine::{
     ApplyOptions, CompilerChoice, Gated, Outcome, Progress, Reply, Session, Status as Ended, Verdict,
 };
@@ -30,6 +30,7 @@ pub const WARNING: &str = "This makes Assets/ScenewrightDoctor with a scene and 
 const CLIENT: &str = "doctor";
 /// For an editor that imports, compiles or reloads.
 const PATIENCE: Duration = Duration::from_secs(300);
+const MAX_BUSY_REFUSALS: usize = 10;
 
 /// One path. It gives what it measured.
 struct Probe {
@@ -138,7 +139,7 @@ impl Trial<'_> {
     }
 
     fn call(&self, tool: &str, op: &str, args: Json) -> Result<Reply> {
-        let reply = Reply::from(self.session.call(tool, op, args, &|_, _, _| ())?);
+        let reply = Reply::from(self.patiently(|| self.session.call(tool, op, args.clone(), &|_, _, _| ()))?);
         if reply.verdict == Verdict::Done {
             return Ok(reply);
         }
@@ -156,9 +157,24 @@ impl Trial<'_> {
     }
 
     fn apply(&self, steps: Vec<Json>) -> Result<Outcome> {
-        let plan = self.session.plan(json!({"steps": steps}), &|_, _, _| ())?;
+        let plan = self.patiently(|| self.session.plan(json!({"steps": steps}), &|_, _, _| ()))?;
         let options = ApplyOptions { approved: true, keep: false, strict: false };
-        done(self.session.apply(Some(&plan.plan_id), options, self.progress)?)
+        done(self.patiently(|| self.session.apply(Some(&plan.plan_id), options, self.progress))?)
+    }
+
+    fn undo(&self, plan: &str) -> Result<Outcome> {
+        done(self.patiently(|| self.session.undo(Some(plan), true))?)
+    }
+
+    /// Unity is often busy for some seconds after an import or a reload. Such a refusal means that nothing ran.
+    fn patiently<T>(&self, work: impl Fn() -> Result<T>) -> Result<T> {
+        for _ in 0..MAX_BUSY_REFUSALS {
+            match work() {
+                Err(error) if error.code == Code::EditorBusy => drop(compile::until_ready(&self.editor()?)?),
+                ended => return ended,
+            }
+        }
+        work()
     }
 }
 

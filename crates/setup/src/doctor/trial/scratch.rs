@@ -4,7 +4,7 @@ use scenewright_editor::{OpenScene, Situation, pieces, play};
 use scenewright_files::{Files, Result};
 use serde_json::json;
 
-use super::{Probe, Trial, done, expect};
+use super::{Probe, Trial, expect};
 
 pub const FOLDER: &str = "Assets/ScenewrightDoctor";
 pub const SCENE: &str = "Assets/ScenewrightDoctor/ScenewrightDoctor.unity";
@@ -39,7 +39,7 @@ fn clean_up(trial: &mut Trial<'_>) -> Result<String> {
         Err(error) => attempt(Err(error)),
     }
     if let Some(plan) = &trial.tagging {
-        attempt(trial.session.undo(Some(plan), true).and_then(done).map(drop));
+        attempt(trial.undo(plan).map(drop));
     }
     if folder.exists() {
         attempt(trial.change("unity_asset", "delete", json!({"asset": FOLDER})).map(drop));
