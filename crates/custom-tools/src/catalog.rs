@@ -32,6 +32,8 @@ pub struct Catalog {
     pub disabled: Vec<String>,
     /// What was left out, and why.
     pub warnings: Vec<String>,
+    /// Why it may be out of date.
+    pub doubt: Option<Error>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
@@ -130,6 +132,7 @@ impl Catalog {
         self.resources.extend(other.resources);
         self.disabled.extend(other.disabled);
         self.warnings.extend(other.warnings);
+        self.doubt = self.doubt.or(other.doubt);
         self
     }
 

@@ -47,7 +47,7 @@ impl EditorOperation for RunEditorTool {
         limit(self.timeout)?;
         let peers = step.editors.peers();
         let editor = source::editor(&peers, step.project.files().root())?;
-        let catalog = source::fresh_catalog(&peers, &editor, Owner::Editor, false)?;
+        let catalog = source::editor_catalog(&peers, &editor, false)?;
         let tool = catalog.tool(&self.name)?;
         let (name, arguments) = (tool.name.clone(), Json::from(tool.arguments(&self.arguments)?));
         step.does(format!("Run the editor's custom tool {name}."));

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::source::{self, fresh_catalog};
+use crate::source::{self, editor_catalog, game_catalog};
 use crate::{Catalog, Owner};
 
 /// Lists the custom tools and resources of the running game and of the editor, each tool with the schema of its
@@ -44,7 +44,7 @@ impl GameOperation for Tools {
 /// What is offered now, the game's first, and the editor if it was asked.
 pub(crate) fn offered(play: &mut Play<'_>, of: Option<Owner>, rescan: bool) -> Result<(Catalog, Option<Peer>)> {
     // Asking for the game starts the link, so that an editor can have joined by the time it fails.
-    let game = (of != Some(Owner::Editor)).then(|| play.game().map(|game| game.peer.clone()));
+    let game = (of != Some(Owner::Editor)).then(|| play.game().and_then(|game| game_catalog(game, rescan)));
     let editor = match of {
         Some(Owner::Game) => None,
         Some(Owner::Editor) => Some(source::editor(&play.peers, play.root)?),
@@ -54,8 +54,6 @@ pub(crate) fn offered(play: &mut Play<'_>, of: Option<Owner>, rescan: bool) -> R
         Some(Err(absent)) if editor.is_some() && absent.code == Code::NeedsGame => None,
         game => game.transpose()?,
     };
-    let read = |peer: &Option<Peer>, owner| {
-        peer.as_ref().map_or(Ok(Catalog::default()), |peer| fresh_catalog(&play.peers, peer, owner, rescan))
-    };
-    Ok((read(&game, Owner::Game)?.and(read(&editor, Owner::Editor)?), editor))
+    let editors = editor.as_ref().map(|editor| editor_catalog(&play.peers, editor, rescan)).transpose()?;
+    Ok((game.unwrap_or_default().and(editors.unwrap_or_default()), editor))
 }

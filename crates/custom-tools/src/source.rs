@@ -1,11 +1,11 @@
 //! Asking a game or an editor what it offers.
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
 
-use scenewright_files::{Code, Error, Result};
-use scenewright_game::Play;
+use scenewright_files::{Code, Error, OWN_PACKAGE, Result};
+use scenewright_game::{Game, Play};
 use scenewright_link::package::{Outcome, Peer, Peers};
 use serde_json::{Value as Json, json};
 
@@ -13,11 +13,12 @@ use crate::{Catalog, Owner};
 
 /// A change while the link was down sends no event, so a list is also asked for again after this long.
 const MAX_AGE: Duration = Duration::from_secs(10);
-/// A client that asks for the list must not wait long for a frozen game.
+/// A client that asks for the list must not wait long for a busy editor.
 const LISTING_LIMIT: Duration = Duration::from_secs(2);
 const ASKING_LIMIT: Duration = Duration::from_secs(15);
 const MAX_REMEMBERED: usize = 16;
 
+static FIRST_LIST: Once = Once::new();
 static REMEMBERED: Mutex<Vec<Remembered>> = Mutex::new(Vec::new());
 
 #[derive(Clone)]
@@ -36,26 +37,51 @@ pub fn linked(play: &Play<'_>, owner: Owner) -> Result<Option<Peer>> {
     }
 }
 
-/// For lists: empty with nobody linked, and the last one seen for a peer that does not answer. No call relies on it.
-pub fn known_catalog(play: &Play<'_>, owner: Owner) -> Catalog {
+/// For lists: empty with nobody linked, and the last one seen for a peer that does not answer.
+pub fn known_catalog(play: &mut Play<'_>, owner: Owner) -> Catalog {
+    // A client asks at once, and may never ask again, so the first list waits for those who are dialling.
+    if owner == Owner::Game || play.root.join("Packages").join(OWN_PACKAGE).is_dir() {
+        FIRST_LIST.call_once(|| drop(play.call("games", json!({}))));
+    }
     let Ok(Some(peer)) = linked(play, owner) else { return Catalog::default() };
     let known = remembered(|all| all.iter().find(|known| known.peer == peer).cloned());
-    let fresh = known.as_ref().filter(|known| known.asked.elapsed() < MAX_AGE);
-    let after = fresh.map_or(0, |known| known.last_event);
+    let fresh = known.clone().filter(|known| known.asked.elapsed() < MAX_AGE);
+    let after = fresh.as_ref().map_or(0, |known| known.last_event);
     let events = play.peers.events(&peer, after, Duration::ZERO).unwrap_or_default();
-    let has_changed = fresh.is_none() || events.iter().any(|event| event.name == "tools_changed");
-    let asked = fresh.filter(|_| !has_changed).map_or_else(Instant::now, |known| known.asked);
-    let answer = has_changed.then(|| ask(&play.peers, &peer, owner, "tools", &json!({}), LISTING_LIMIT).ok()).flatten();
-    let catalog = answer.map(|answer| Catalog::read(owner, &answer)).or(known.map(|known| known.catalog));
-    let (catalog, last_event) = (catalog.unwrap_or_default(), events.last().map_or(after, |event| event.number));
-    remember(Remembered { peer, last_event, asked, catalog: catalog.clone() });
-    catalog
+    let last_event = events.last().map_or(after, |event| event.number);
+    let newest = match fresh.filter(|_| events.iter().all(|event| event.name != "tools_changed")) {
+        Some(fresh) => Remembered { last_event, ..fresh },
+        None => {
+            let answer = match owner {
+                Owner::Game => play.game().and_then(|game| game.ask("tools", &json!({}))),
+                Owner::Editor => ask(&play.peers, &peer, owner, "tools", &json!({}), LISTING_LIMIT),
+            };
+            match answer {
+                Ok(answer) => {
+                    Remembered { peer, last_event, asked: Instant::now(), catalog: Catalog::read(owner, &answer) }
+                }
+                Err(error) => return Catalog { doubt: Some(error), ..known.map(|it| it.catalog).unwrap_or_default() },
+            }
+        }
+    };
+    remember(newest.clone());
+    newest.catalog
 }
 
-pub fn fresh_catalog(peers: &Peers, peer: &Peer, owner: Owner, rescan: bool) -> Result<Catalog> {
-    let catalog = Catalog::read(owner, &ask(peers, peer, owner, "tools", &json!({"rescan": rescan}), ASKING_LIMIT)?);
+pub fn game_catalog(game: &mut Game, rescan: bool) -> Result<Catalog> {
+    let answer = game.ask("tools", &json!({"rescan": rescan}))?;
+    Ok(renewed(&game.peer, Catalog::read(Owner::Game, &answer)))
+}
+
+pub fn editor_catalog(peers: &Peers, editor: &Peer, rescan: bool) -> Result<Catalog> {
+    let answer = ask(peers, editor, Owner::Editor, "tools", &json!({"rescan": rescan}), ASKING_LIMIT)?;
+    Ok(renewed(editor, Catalog::read(Owner::Editor, &answer)))
+}
+
+/// A scan finds tools with no event.
+fn renewed(peer: &Peer, catalog: Catalog) -> Catalog {
     remembered(|all| all.iter_mut().filter(|it| it.peer == *peer).for_each(|it| it.catalog = catalog.clone()));
-    Ok(catalog)
+    catalog
 }
 
 pub fn editor(peers: &Peers, root: &Path) -> Result<Peer> {

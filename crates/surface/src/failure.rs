@@ -13,11 +13,11 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// Or a disabled one.
-    pub(crate) fn unknown_tool(error: Error) -> Self {
-        Self {
-            code: if error.code == Code::Forbidden { "permission_denied" } else { "tool_not_found" },
-            ..error.into()
+    pub(crate) fn of_lookup(error: Error) -> Self {
+        match error.code {
+            Code::NotFound => Self { code: "tool_not_found", ..error.into() },
+            Code::Forbidden => Self { code: "permission_denied", ..error.into() },
+            _ => error.into(),
         }
     }
 

@@ -53,7 +53,7 @@ impl Invocation {
         session: Result<&Session>,
         progress: Progress<'_>,
     ) -> Result<Start, Failure> {
-        let found = host.find(name, session.clone()).map_err(Failure::unknown_tool)?;
+        let found = host.find(name, session.clone()).map_err(Failure::of_lookup)?;
         let (own_name, is_write) = match &found {
             Found::Own(tool) => (tool.name, tool.is_write()),
             Found::Custom(tool) => (tool.name.as_str(), !tool.read_only),

@@ -129,6 +129,8 @@ impl<'a> Roster<'a> {
     }
 
     fn find(&self, typed: &str) -> Result<Found> {
+        // An old list cannot say what is disabled now.
+        self.catalog.doubt.clone().map_or(Ok(()), Err)?;
         // A client may hold the list from before the game joined, or after it left.
         let namespaces = [self.namespace(), self.catalog.namespace(), DEFAULT_NAMESPACE];
         let plain = plain_name(typed);

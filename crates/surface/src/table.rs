@@ -24,7 +24,7 @@ pub struct Surface {
     /// Whose custom tools and resources it lists beside its own.
     pub(crate) custom: &'static [Owner],
     /// Its tools are listed after the game's namespace, and the game can disable them.
-    pub has_namespace: bool,
+    pub(crate) has_namespace: bool,
 }
 
 pub(crate) type Answer = fn(&Call<'_>) -> Result<Json>;

@@ -39,7 +39,9 @@ def running(project: Project, kind: str, sources: list[Path], *arguments: str) -
         try:
             deadline = time.monotonic() + PATIENCE_SECONDS
             question = [BINARY, "call", "unity_game", "tools", json.dumps({"of": kind})]
-            while (asked := subprocess.run(question, cwd=project.root, env=environment, capture_output=True)).returncode:
+            while (
+                asked := subprocess.run(question, cwd=project.root, env=environment, capture_output=True)
+            ).returncode:
                 assert process.poll() is None, asked
                 assert time.monotonic() < deadline, asked
                 time.sleep(0.2)

@@ -128,7 +128,11 @@ async def test_a_game_renames_and_disables_the_gameplay_tools(both: Project) -> 
     async with on_stdio(both, HANDSHAKE_ERA, *GAMEPLAY) as client:
         listed = await names(client)
         assert listed[:2] == ["mygame.list_scenes", "mygame.list_available_actions"]
-        assert ["mygame.add" in listed, "mygame.cheat" in listed, "mygame.paths.count" in listed] == [True, False, False]
+        assert ["mygame.add" in listed, "mygame.cheat" in listed, "mygame.paths.count" in listed] == [
+            True,
+            False,
+            False,
+        ]
         assert text(await client.call_tool("mygame.get_player_status")) == '{"hp": 3}'
         assert await resource(client, "game://rules") == "Click three coins."
         await client.call_tool("mygame.configure", {"prefix": "quest", "disabled": "quest.list_scenes"})
@@ -140,6 +144,12 @@ async def test_a_game_renames_and_disables_the_gameplay_tools(both: Project) -> 
             refused = await client.call_tool("invoke_action", {"operatorName": "UguiClickOperator", "name": "Start"})
             assert refused.structured_content["error"]["mode"] == "readonly"
         assert "Menu" in text(await client.call_tool("mygame.list_scenes"))
+
+
+async def test_the_first_list_waits_for_a_game_that_is_dialling(both: Project) -> None:
+    both.cli("link", "stop")
+    async with on_stdio(both, HANDSHAKE_ERA, *GAMEPLAY) as client:
+        assert "mygame.add" in await names(client)
 
 
 @pytest.mark.parametrize("era", [HANDSHAKE_ERA, STATELESS_ERA])

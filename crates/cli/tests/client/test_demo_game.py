@@ -106,7 +106,9 @@ async def test_a_win_through_the_gameplay_surface_replays_as_a_test(demo: Demo) 
                 await anyio.sleep(0.5)
             label = json.loads(await game("inspect_game_object", path=LABEL, reachable=False))
             assert [part["text"] for part in label["components"] if part["type"] == "UnityEngine.UI.Text"] == [WON]
-    demo.project.cli("game", "wait", LABEL, "--component", "Text", "--member", "text", "--equals", WON, "--timeout", "1")
+    demo.project.cli(
+        "game", "wait", LABEL, "--component", "Text", "--member", "text", "--equals", WON, "--timeout", "1"
+    )
     demo.project.cli("game", "record", "stop", "Assets/Recorded/Theirs.scenario.json")
     demo.expect_a_test_of_the_game("Assets/Recorded/Theirs.scenario.json")
     demo.project.cli("undo")

@@ -46,14 +46,14 @@ async def test_an_agent_gets_from_the_overview_to_an_objects_values(game: Projec
     async with game.client(era) as client:
         overview = await ask(client, "unity_project", "overview")
         assert overview["scenes"] == [{"path": SCENE, "build_index": 0}]
-        assert overview["types"] == {"Script": 3, "Prefab": 1, "Scene": 1}
+        assert overview["types"] == {"Script": 5, "Prefab": 1, "Scene": 1, "TextAsset": 1}
         triggers = await ask(client, "unity_project", "find_objects", component="Collider", values={"isTrigger": True})
         assert column(triggers["objects"], "path") == ["/Coin", "/Game/Coin", "/Game/Coin 2", "/Game/Coin 3"]
         (rich,) = (await ask(client, "unity_project", "find_objects", prefab=COIN, above={"points": 1}))["objects"]
         place = {"file": rich["file"], "object": rich["id"], "component": rich["component"]}
         assert (await ask(client, "unity_object", "component_values", **place))["values"]["points"] == 5
         score = await ask(client, "unity_object", "references", file=SCENE, object="/Game", component="Score")
-        assert column(score["references"], "property") == ["score"] * 3
+        assert column(score["references"], "property") == ["score"] * 4
 
 
 async def test_a_search_asked_again_sees_what_changed_on_disk(game: Project, era: str) -> None:

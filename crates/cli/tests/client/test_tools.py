@@ -31,7 +31,7 @@ async def test_the_list_keeps_within_client_limits(empty: Project, era: str) -> 
         assert len(tool.model_dump_json(by_alias=True, exclude_none=True).encode()) < 4000, name
         assert 0 < len((tool.description or "").encode()) < 2000, name
         assert tool.annotations
-        assert tool.annotations.read_only_hint == (name not in WRITERS)
+        assert tool.annotations.read_only_hint == (name not in WRITERS | {"unity_game"})
         assert_plain(tool.input_schema)
     assert tools["confirm_risky_plan"].meta == {"anthropic/requiresUserInteraction": True}
 

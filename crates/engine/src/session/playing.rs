@@ -42,7 +42,7 @@ impl Session {
 
     /// For a front end's lists, so it is not logged and does not fail. Empty with no such game or editor linked.
     pub fn custom_tools(&self, owner: Owner) -> Catalog {
-        self.play(&|_, _, _| ()).map(|play| known_catalog(&play, owner)).unwrap_or_default()
+        self.play(&|_, _, _| ()).map(|mut play| known_catalog(&mut play, owner)).unwrap_or_default()
     }
 
     /// Whether one is connected through our own package now.

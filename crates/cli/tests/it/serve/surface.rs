@@ -12,8 +12,8 @@ fn count(client: &Client<'_>) -> Json {
 
 #[test]
 fn a_surface_has_its_products_port_unless_one_is_given() {
-    let vrchat = Offer::of(SURFACES.iter().find(|it| it.name == "vrchat").unwrap());
-    assert_eq!([default_port(None), default_port(Some(vrchat))], [7477, 8765]);
+    let port = |name| default_port(SURFACES.iter().find(|it| it.name == name).map(|it| Offer::of(it)));
+    assert_eq!(["ours", "vrchat", "gameplay"].map(port), [7477, 8765, 8010]);
     let scratch = Scratch::empty();
     assert!(scratch.run(&["mcp", "--surface", "vrcat"]).expect(2).stderr.contains("vrchat"));
     assert!(scratch.run(&["mcp", "--underscore-names"]).expect(2).stderr.contains("--surface"));
