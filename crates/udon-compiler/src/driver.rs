@@ -14,12 +14,17 @@ use crate::syntax::{Modifiers, TypeForm, TypeKind};
 use crate::{BUILTINS, Behaviour, Compilation, Diagnostic, Locator, Options, Output, Source, TestMethod};
 use crate::{backend, behaviour, code_page, lower, near_misses, rules, syntax, tuples, unrun_tests};
 
-const OWN_SOURCES: [&str; 5] = [
+const OWN_SOURCES: [&str; 10] = [
     BUILTINS,
     include_str!("library.cs"),
     include_str!("library/delegates.cs"),
     include_str!("library/arrays.cs"),
     include_str!("library/objects.cs"),
+    include_str!("library/sequences.cs"),
+    include_str!("library/list.cs"),
+    include_str!("library/queues.cs"),
+    include_str!("library/tables.cs"),
+    include_str!("library/sorting.cs"),
 ];
 const ALWAYS_DEFINED: [&str; 2] = ["COMPILER_UDONSHARP", "UDONSHARP"];
 

@@ -31,11 +31,14 @@ namespace Scenewright.Internal
             return clone;
         }
 
+        // No extern only halts, so this parses a text that is no number. The test machine reports the text.
         public static void Halt(string message)
         {
             Debug.LogError(message);
-            int.Parse(message);
+            int.Parse("Halt: " + message);
         }
+
+        static bool AreSameDelegates(object[] left, object[] right) => Delegates.AreEqual(left, right);
 
         // An id of 0 stands for UdonSharpBehaviour itself. A graph program has no id, and a class that is no part of
         // an inheritance has no list of them.

@@ -60,7 +60,7 @@ catalogue! {
         "This API is not exposed to Udon. Use an API that exists in the Udon extern set (see the `spec` tool, topic \"api\")."
     TYPE_ABSENT "TUKI0102" Error Subset
         "This type does not exist in Udon (outside the extern database)."
-        "Use a type that Udon has (see the `spec` tool, topic \"api\"), or pass the source that declares it. For lists and dictionaries, use arrays, or DataList and DataDictionary from VRC.SDK3.Data."
+        "Use a type that Udon has (see the `spec` tool, topic \"api\"), or pass the source that declares it. The collections that compile are arrays, List<T>, Dictionary<K,V>, HashSet<T>, Queue<T> and Stack<T>."
     SYNTAX "UDON0001" Error Subset
         "The text is not valid C#."
         "Correct the syntax at this place. If it looks right, look for a bracket or quote left open above it."

@@ -129,3 +129,13 @@ fn a_texture_array_is_no_array_of_textures() {
     );
     assert_eq!(compile(&[Source::new("A.cs", text)], &SDK, &Options::default()).diagnostics, []);
 }
+
+#[test]
+fn closures_and_collections_need_only_externs_that_the_sdk_has() {
+    let folder = format!("{}/../udon-test/tests/fixtures", env!("CARGO_MANIFEST_DIR"));
+    let read = |name: &str| std::fs::read_to_string(format!("{folder}/{name}.cs")).unwrap();
+    let names = ["Logged", "Patterns", "Nulls", "Closures", "Arrays", "Collections"];
+    let sources = names.map(|name| Source::new(name, read(&format!("features/{name}"))));
+    assert_eq!(harness::programs(&compile(&sources, &SDK, &Options::default())).len(), 5);
+    assert_eq!(harness::run_tests(&SDK, &read("Shelf")), 3);
+}

@@ -103,7 +103,13 @@ impl<'a> Binder<'_, 'a> {
         if matches!(operator, Some(BinaryOperator::Add | BinaryOperator::Subtract)) {
             self.subscribed = Some(target.span.end);
         }
-        let target = if operator.is_some() { self.value(target) } else { self.unread(target) };
+        let target = match (self.unread(target), operator) {
+            (event, Some(operator)) if self.has_own_accessors(&event) => {
+                return self.subscribe(event, operator, value, span);
+            }
+            (target, Some(_)) => self.read(target),
+            (target, None) => target,
+        };
         let (target, value) = (self.writable(target), self.value(value));
         let ty = target.ty;
         let Some(operator) = operator else {

@@ -25,7 +25,7 @@ impl<'a> Binder<'_, 'a> {
             Meaning::Methods(group) => return self.invoke(*group, given, span),
             Meaning::Value(Node { kind: Kind::Methods(methods), .. }) => {
                 return match methods.0 {
-                    Callable::Local(index, _) => self.call_local_function(index, given, span),
+                    Callable::Local(index, _, types) => self.call_local_function(index, &types, given, span),
                     Callable::Members(group) => self.invoke(group, given, span),
                 };
             }
@@ -76,6 +76,7 @@ impl<'a> Binder<'_, 'a> {
     }
 
     pub(super) fn invoke(&mut self, mut group: Group<'a>, mut given: Vec<Given<'a>>, span: Span) -> Node<'a> {
+        group = self.substitutes(&group, &given).unwrap_or(group);
         self.redirect(&mut group);
         if self.is_nullable(group.owner) && !self.helpers("Nullables", group.name).found.is_empty() {
             let helpers = self.helpers("Nullables", group.name);

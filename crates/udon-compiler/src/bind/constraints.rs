@@ -22,7 +22,11 @@ impl World<'_> {
 impl Binder<'_, '_> {
     pub(super) fn constraints(&self, parameter: Type) -> Option<Constraints> {
         let index = parameter.parameter()?;
+        let own = index.checked_sub(self.class_parameters()).and_then(|own| self.context.type_parameters.get(own));
         match self.member {
+            Some(member) if let Some(own) = own.filter(|_| self.world[member].type_parameters().is_empty()) => {
+                Some(self.world.constraints(self.context, own))
+            }
             Some(member) => self.world.constraints_of(member, index),
             None => self.world.class_constraints(self.context.class?).into_iter().nth(index),
         }

@@ -105,6 +105,7 @@ impl<'a> Binder<'_, 'a> {
             _ => {
                 self.is_standard_for(node, to)
                     || self.converts_to_nullable(node, to)
+                    || self.is_viewable(node.ty, to)
                     || self.is_zero_for_enum(node, to)
                     || self.operator(node, to, false).is_some()
             }
@@ -224,6 +225,9 @@ impl<'a> Binder<'_, 'a> {
         }
         if self.is_standard_for(&node, to) || self.is_zero_for_enum(&node, to) {
             return self.standard(node, to);
+        }
+        if self.is_viewable(node.ty, to) {
+            return self.view(node, to);
         }
         if self.converts_to_nullable(&node, to) {
             return self.nullable_conversion(node, to);

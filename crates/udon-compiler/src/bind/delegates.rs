@@ -6,7 +6,7 @@ use super::held::Held;
 use super::members::{Group, Namesake, Receiver};
 use super::nested::Head;
 use super::overloads::{Given, Request, Resolution};
-use super::{Binder, Kind, Node, Stmt};
+use super::{Argument, Binder, Kind, Node, Stmt};
 use crate::rules;
 use crate::symbols::{Parameter, Symbol, Type};
 use crate::syntax::{self, BinaryOperator, Modifiers, Name, Span};
@@ -16,14 +16,15 @@ pub(crate) struct Methods<'a>(pub(super) Callable<'a>);
 
 pub(super) enum Callable<'a> {
     Members(Group<'a>),
-    Local(usize, Name<'a>),
+    /// With any type arguments that are written.
+    Local(usize, Name<'a>, Vec<Type>),
 }
 
 impl<'a> Methods<'a> {
     pub(super) fn name(&self) -> Name<'a> {
         match &self.0 {
             Callable::Members(group) => group.name,
-            Callable::Local(_, name) => *name,
+            Callable::Local(_, name, _) => *name,
         }
     }
 }
@@ -47,7 +48,7 @@ impl<'a> Binder<'_, 'a> {
     fn method_result(&self, methods: &Methods<'a>, parameters: &[Parameter<'a>]) -> Option<Type> {
         let mut given = stand_ins(parameters, methods.name().span);
         let choice = match &methods.0 {
-            Callable::Local(index, _) => self.fit_local_function(*index, &given)?,
+            Callable::Local(index, _, types) => self.fit_local_function(*index, types, &given)?,
             Callable::Members(Group { name, receiver, owner, found, type_arguments, .. }) => {
                 let is_whole = |it: &&Namesake<'a>| self.shape(it.symbol, *owner).0.len() == parameters.len();
                 let suitable = Vec::from_iter(found.iter().filter(is_whole).copied());
@@ -113,7 +114,7 @@ impl<'a> Binder<'_, 'a> {
         given.iter_mut().zip(first_local..).for_each(|(it, local)| it.node.kind = Kind::Local(local));
         let call = match callable {
             Callable::Members(group) => self.invoke(group, given, span),
-            Callable::Local(function, _) => self.call_local_function(function, given, span),
+            Callable::Local(function, _, types) => self.call_local_function(function, &types, given, span),
         };
         self.functions.heads[index].method = self.method_key(&call);
         if result == Type::VOID {
@@ -173,18 +174,44 @@ impl<'a> Binder<'_, 'a> {
         }
     }
 
-    /// Outside its class, an event takes only `+=` and `-=`.
-    pub(super) fn check_event_use(&mut self, symbol: Symbol, name: Name) {
-        let Symbol::User(id) = symbol else { return };
+    /// Outside its class, an event takes only `+=` and `-=`. Gives whether the use is allowed.
+    pub(super) fn check_event_use(&mut self, symbol: Symbol, name: Name) -> bool {
+        let Symbol::User(id) = symbol else { return true };
         let member = &self.world[id];
+        let has_value = self.world.signature(id).parameters.is_empty() && !member.modifiers.has(Modifiers::ABSTRACT);
         if member.modifiers.has(Modifiers::EVENT)
             && !self.is_naming
             && self.subscribed != Some(name.span.end)
-            && !self.world.enclosing(self.context.class).any(|class| class == member.class)
+            && !(has_value && self.world.enclosing(self.context.class).any(|class| class == member.class))
         {
-            let message = format!("Outside its class, the event `{}` takes only `+=` and `-=`", name.text);
+            let message = format!("Here the event `{}` takes only `+=` and `-=`", name.text);
             self.error(&rules::INACCESSIBLE, name.span, message);
+            return false;
         }
+        true
+    }
+
+    /// Whether it is an event with `add` and `remove`. syntax/events.rs gives their form.
+    pub(super) fn has_own_accessors(&self, node: &Node) -> bool {
+        let Kind::Property(call) = &node.kind else { return false };
+        let Symbol::User(id) = call.target else { return false };
+        self.world[id].modifiers.has(Modifiers::EVENT) && !self.world.signature(id).parameters.is_empty()
+    }
+
+    pub(super) fn subscribe(
+        &mut self,
+        mut event: Node<'a>,
+        operator: BinaryOperator,
+        handler: &'a syntax::Expr<'a>,
+        span: Span,
+    ) -> Node<'a> {
+        if let Kind::Property(call) = &mut event.kind {
+            let node = Node::bool(operator == BinaryOperator::Add, span);
+            call.arguments.push(Argument { parameter: 0, passing: syntax::Passing::Value, node });
+        }
+        self.check_accessor(&event, false);
+        let handler = self.converted(handler, event.ty);
+        Node::new(Kind::Assign(Box::new([event, handler])), Type::VOID, span)
     }
 
     /// What a lambda or a method returns when it has these parameters.
@@ -213,11 +240,7 @@ impl<'a> Binder<'_, 'a> {
             }
             waiting.push((node, parameters, result));
         }
-        let mentions = |ty: Type, parameter: usize| {
-            let mut found = Vec::new();
-            self.world.match_parameter(parameter, ty, ty, &mut found);
-            !found.is_empty()
-        };
+        let mentions = |ty: Type, parameter: usize| self.world.mentions(ty, parameter);
         while !waiting.is_empty() {
             let known = Vec::from_iter((0..arity).map(|index| solve(index, pairs)));
             let is_ready = |parameters: &[Parameter]| {

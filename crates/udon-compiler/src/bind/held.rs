@@ -83,7 +83,7 @@ impl<'a> Node<'a> {
     }
 
     /// By reference, so a Unity object that was destroyed is not null.
-    pub(super) fn is_present(self) -> Self {
+    pub(super) fn not_null(self) -> Self {
         let span = self.span;
         let parts = [self.retyped(Type::OBJECT), Self::null(Type::OBJECT, span)];
         Self::new(Kind::Binary(BinaryOperator::NotEqual, Box::new(parts)), Type::BOOL, span)

@@ -54,6 +54,10 @@ impl<'a> Locals<'a> {
         self.visible.0.get(name).filter(|(_, owner)| *owner == self.function).map(|(binding, _)| binding)
     }
 
+    pub fn function_named(&self, name: &str) -> Option<usize> {
+        if let Binding::Function(index) = self.visible.0.get(name)?.0 { Some(index) } else { None }
+    }
+
     pub fn view(&self) -> View<'a> {
         self.visible.clone()
     }
@@ -201,9 +205,11 @@ impl<'a> Binder<'_, 'a> {
                 Node::new(Kind::Local(id), self.locals.all[id].ty, name.span)
             }
             Binding::Constant(value, ty) => Node::literal(value.clone(), *ty, name.span),
-            &Binding::Function(index) => {
-                Node::new(Kind::Methods(Box::new(Methods(Callable::Local(index, name)))), Type::UNTYPED, name.span)
-            }
+            &Binding::Function(index) => Node::new(
+                Kind::Methods(Box::new(Methods(Callable::Local(index, name, Vec::new())))),
+                Type::UNTYPED,
+                name.span,
+            ),
             Binding::Broken => Node::error(name.span),
             _ => self.error(&rules::UNASSIGNED, name.span, format!("`{}` is used before it is declared", name.text)),
         })

@@ -123,7 +123,7 @@ impl<'a> Binder<'_, 'a> {
         for class in
             world.declaration(owner).into_iter().flat_map(|class| world.chain(class)).map(|class| &world[class])
         {
-            if !class.named(name.text).is_empty() {
+            if !class.named(name.text).is_empty() && !(class.is_builtin && class.is_plain) {
                 self.error(
                     &rules::INACCESSIBLE,
                     name.span,
@@ -160,7 +160,8 @@ impl<'a> Binder<'_, 'a> {
             if name.text == ApiMember::INDEXER { "indexer".to_owned() } else { format!("member `{}`", name.text) };
         let hint = self.other_case(owner, name.text).map(|meant| format!(". Did you mean `{meant}`?"));
         if self.world.declaration(owner).is_some() || owner.parameter().is_some() || hint.is_some() {
-            let hint = hint.unwrap_or_default();
+            let is_library = self.world.library_generic(owner).is_some() && self.world.tuple(owner).is_none();
+            let hint = hint.unwrap_or_else(|| if is_library { " in Udon".to_owned() } else { String::new() });
             return self.report(
                 Problem::new(&rules::UNKNOWN_NAME, site, format!("`{shown}` has no {what}{hint}")).witness(name.text),
             );
@@ -186,7 +187,9 @@ impl<'a> Binder<'_, 'a> {
             Symbol::User(id) => self.world.substitute(self.use_member(id, span), &type_arguments),
             Symbol::Api(member) => self.world.import(&member.result, group.owner),
         };
-        self.check_event_use(symbol, group.name);
+        if !self.check_event_use(symbol, group.name) {
+            return Meaning::Value(Node::error(span));
+        }
         if self.is_naming {
             return Meaning::Value(Node::new(Kind::Default, ty, span));
         }

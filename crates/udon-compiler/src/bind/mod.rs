@@ -3,6 +3,7 @@
 mod arguments;
 mod assignments;
 mod calls;
+mod collections;
 mod constant;
 mod constraints;
 mod constructors;

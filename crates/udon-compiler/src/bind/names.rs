@@ -1,11 +1,12 @@
 //! Simple names, dotted names and `nameof`.
 
+use super::delegates::{Callable, Methods};
 use super::expressions::Meaning;
 use super::members::{Group, Receiver};
-use super::{Binder, Node};
+use super::{Binder, Kind, Node};
 use crate::diagnostic::Problem;
 use crate::rules;
-use crate::symbols::{Found, Type};
+use crate::symbols::{Found, Symbol, Type};
 use crate::syntax::{Expr, ExprForm, Segment, Span};
 
 impl<'a> Binder<'_, 'a> {
@@ -15,6 +16,11 @@ impl<'a> Binder<'_, 'a> {
             && let Some(node) = self.local(segment.name)
         {
             return Meaning::Value(node);
+        }
+        if let Some(index) = self.locals.function_named(name) {
+            let types = segment.arguments.iter().map(|argument| self.resolve_type(argument)).collect();
+            let methods = Methods(Callable::Local(index, segment.name, types));
+            return Meaning::Value(Node::new(Kind::Methods(Box::new(methods)), Type::UNTYPED, span));
         }
         for class in world.enclosing(self.context.class) {
             let owner = world.own_type(class);
@@ -48,7 +54,10 @@ impl<'a> Binder<'_, 'a> {
     /// `left.segment`, where `left` is a type or a namespace.
     pub(super) fn qualified(&mut self, left: &Found, segment: &'a Segment<'a>, span: Span) -> Meaning<'a> {
         if let Found::Type(owner) = *left {
-            let found = self.lookup(owner, segment.name.text);
+            let mut found = self.lookup(owner, segment.name.text);
+            if owner == Type::ARRAY && !found.iter().any(|it| matches!(it.symbol, Symbol::Api(it) if it.is_exposed())) {
+                found = self.helpers("ArrayStatics", segment.name).found.into_iter().chain(found).collect();
+            }
             if !found.is_empty() {
                 let group = Group { found, ..self.group(Receiver::Static, owner, segment) };
                 return self.member(group, span);

@@ -46,9 +46,13 @@ enum Callee {
 #[derive(Default)]
 pub(super) struct Functions<'a> {
     pub heads: Vec<Head<'a>>,
+    /// The type arguments of each call of a generic local function.
+    pub instances: Vec<Vec<Type>>,
     roots: Vec<(usize, Stmt<'a>)>,
     /// The types of the `return`s so far, while a lambda's result is being inferred.
     pub returned: Option<Vec<Type>>,
+    /// The enumerators of the open `foreach` loops that must be disposed of.
+    pub disposables: Vec<super::held::Held>,
 }
 
 impl<'a> Functions<'a> {
@@ -84,6 +88,7 @@ impl<'a> Binder<'_, 'a> {
     ) -> Vec<Type> {
         let outer = (self.locals.function.replace(index), self.can_break, self.can_continue, self.has_this);
         let returned = std::mem::replace(&mut self.functions.returned, infers.then(Vec::new));
+        let disposables = std::mem::take(&mut self.functions.disposables);
         let head = &mut self.functions.heads[index];
         head.first_local = self.locals.all.len();
         (self.can_break, self.can_continue, self.has_this) = (false, false, self.has_this && !head.is_static);
@@ -101,6 +106,7 @@ impl<'a> Binder<'_, 'a> {
             binder.block(bind)
         });
         self.functions.roots.push((index, root));
+        self.functions.disposables = disposables;
         (self.locals.function, self.can_break, self.can_continue, self.has_this) = outer;
         std::mem::replace(&mut self.functions.returned, returned).unwrap_or_default()
     }
@@ -154,7 +160,10 @@ impl<'a> Binder<'_, 'a> {
 
     /// Works out what each function captures, and so which locals must outlive their call.
     pub(super) fn finish_functions(&mut self) -> Vec<Nested<'a>> {
-        let Functions { mut heads, roots, .. } = std::mem::take(&mut self.functions);
+        let Functions { mut heads, roots, instances, .. } = std::mem::take(&mut self.functions);
+        if !instances.is_empty() {
+            self.close_uses(&instances);
+        }
         let mut has_grown = heads.len() <= MAX_NESTED_FUNCTIONS;
         while std::mem::take(&mut has_grown) {
             for index in (0..heads.len()).rev() {

@@ -25,11 +25,11 @@ impl<'w, 'a> Binder<'w, 'a> {
 
     /// Gives a value type a null.
     fn wrapped(&mut self, node: Node<'a>) -> Node<'a> {
-        let (ty, span) = (node.ty, node.span);
+        let ty = node.ty;
         if !self.is_never_null(ty) {
             return node;
         }
-        Node::new(Kind::Convert(Box::new(node)), Type::OBJECT, span).retyped(self.world.nullable(ty))
+        self.standard(node, Type::OBJECT).retyped(self.world.nullable(ty))
     }
 
     /// Where it is known to have a value.
@@ -38,7 +38,7 @@ impl<'w, 'a> Binder<'w, 'a> {
     }
 
     pub(super) fn presence(&self, held: &Held) -> Node<'a> {
-        if self.is_never_null(held.ty) { Node::bool(true, held.span) } else { held.node().is_present() }
+        if self.is_never_null(held.ty) { Node::bool(true, held.span) } else { held.node().not_null() }
     }
 
     /// Null unless the condition holds.
@@ -69,14 +69,14 @@ impl<'w, 'a> Binder<'w, 'a> {
             return self.error(&rules::OPERATOR, expr.span, message);
         }
         let held = self.hold(node, &mut steps);
-        self.guards.push(held.node().is_present().after(steps));
+        self.guards.push(held.node().not_null().after(steps));
         self.unwrapped(&held)
     }
 
     pub(super) fn nullable_member(&self, ty: Type, name: &str) -> Option<Member<'w, 'a>> {
         match name {
             _ if !self.is_nullable(ty) => None,
-            "HasValue" => Some(|_, node| node.is_present()),
+            "HasValue" => Some(|_, node| node.not_null()),
             "Value" => Some(Self::nullable_value),
             _ => None,
         }
@@ -119,7 +119,7 @@ impl<'w, 'a> Binder<'w, 'a> {
         let mut steps = Vec::new();
         let held = self.hold(node, &mut steps);
         let value = apply(self, self.unwrapped(&held));
-        self.only_if(held.node().is_present().after(steps), value)
+        self.only_if(held.node().not_null().after(steps), value)
     }
 
     pub(super) fn lifted_unary(&mut self, operator: UnaryOperator, node: Node<'a>, span: Span) -> Node<'a> {
@@ -137,7 +137,7 @@ impl<'w, 'a> Binder<'w, 'a> {
         use BinaryOperator as Op;
         let ([left, right], mut steps) = (operands, Vec::new());
         if operator.is_equality() && (left.ty == Type::NULL || right.ty == Type::NULL) {
-            let is_present = if left.ty == Type::NULL { right } else { left }.is_present();
+            let is_present = if left.ty == Type::NULL { right } else { left }.not_null();
             return if operator == Op::Equal { is_present.negated() } else { is_present };
         }
         let nullable = if self.is_nullable(left.ty) { left.ty } else { right.ty };
@@ -179,7 +179,7 @@ impl<'w, 'a> Binder<'w, 'a> {
             }
             _ => {
                 let held = self.hold(left, &mut steps);
-                (held.node().is_present().after(steps), self.unwrapped(&held))
+                (held.node().not_null().after(steps), self.unwrapped(&held))
             }
         };
         Node { span, ..condition.selects(self.implicit(value, ty), right) }

@@ -157,7 +157,12 @@ impl<'a> Binder<'_, 'a> {
 
     fn fits(&self, choice: &mut Choice<'a>, arity: usize, request: Request<'_, 'a>) -> Option<()> {
         place_arguments(choice, request.given)?;
-        let known = self.class_arguments(choice.symbol, request.owner);
+        let known = match choice.symbol {
+            Symbol::User(id) if self.stands_for_local_function(id) => {
+                Type::parameters(0..self.class_parameters()).collect()
+            }
+            symbol => self.class_arguments(symbol, request.owner),
+        };
         choice.type_arguments = match request.type_arguments {
             [] => self.infer(&known, known.len() + arity, choice, request.given)?,
             written => [&known, written].concat(),
@@ -217,6 +222,9 @@ impl<'a> Binder<'_, 'a> {
 
     fn meets_constraints(&self, choice: &Choice) -> bool {
         let Symbol::User(id) = choice.symbol else { return true };
+        if self.stands_for_local_function(id) {
+            return true;
+        }
         let mut own = choice.type_arguments.iter().enumerate().skip(choice.type_arguments.len() - choice.arity);
         own.all(|(index, ty)| {
             self.world.constraints_of(id, index).is_none_or(|it| self.meets(*ty, &it, &choice.type_arguments))

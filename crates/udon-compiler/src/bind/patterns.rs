@@ -173,7 +173,7 @@ impl<'a> Binder<'_, 'a> {
         if *value == Constant::Null && operator == BinaryOperator::Equal && !self.is_never_null(subject.ty) {
             return Test {
                 cover: Cover::Constant(Constant::Null, Type::NULL),
-                ..failed(subject.node().is_present().negated())
+                ..failed(subject.node().not_null().negated())
             };
         }
         // Where the subject can be of many types, the constant keeps its own.

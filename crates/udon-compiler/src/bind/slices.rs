@@ -7,11 +7,11 @@ use crate::symbols::Type;
 use crate::syntax::{BinaryOperator, Expr, ExprForm, Name, Span, UnaryOperator};
 
 /// One end of a range, or an index.
-enum End<'a> {
+enum Position<'a> {
     FromStart(Node<'a>),
     FromEnd(Node<'a>),
     /// A value of the type `Index`.
-    Either(Node<'a>),
+    Index(Node<'a>),
 }
 
 fn bare<'a>(expr: &'a Expr<'a>) -> &'a Expr<'a> {
@@ -23,14 +23,14 @@ impl<'a> Binder<'_, 'a> {
         self.world.system_class(name)
     }
 
-    fn end(&mut self, expr: &'a Expr<'a>) -> End<'a> {
+    fn end(&mut self, expr: &'a Expr<'a>) -> Position<'a> {
         if let ExprForm::Unary(UnaryOperator::FromEnd, count) = &*bare(expr).form {
-            return End::FromEnd(self.converted(count, Type::INT));
+            return Position::FromEnd(self.converted(count, Type::INT));
         }
         let node = self.value(expr);
         match node.ty == self.system_type("Index") && !node.is_error() {
-            true => End::Either(node),
-            false => End::FromStart(self.implicit(node, Type::INT)),
+            true => Position::Index(node),
+            false => Position::FromStart(self.implicit(node, Type::INT)),
         }
     }
 
@@ -76,15 +76,15 @@ impl<'a> Binder<'_, 'a> {
         }
     }
 
-    fn offset(&mut self, end: End<'a>, within: &Held) -> Node<'a> {
+    fn offset(&mut self, end: Position<'a>, within: &Held) -> Node<'a> {
         match end {
-            End::FromStart(offset) => offset,
-            End::FromEnd(count) => {
+            Position::FromStart(offset) => offset,
+            Position::FromEnd(count) => {
                 let mut steps = Vec::new();
                 let (count, length) = (self.hold(count, &mut steps), self.length_of(within));
                 self.binary(BinaryOperator::Subtract, length, count.node(), count.span).after(steps)
             }
-            End::Either(index) => {
+            Position::Index(index) => {
                 let length = self.length_of(within);
                 self.call_on(index, "GetOffset", vec![length])
             }
@@ -97,8 +97,8 @@ impl<'a> Binder<'_, 'a> {
             let end = self.end(expr);
             return self.item_at(target, end, span);
         };
-        let start = start.as_ref().map_or(End::FromStart(Node::int(0, span)), |start| self.end(start));
-        let end = end.as_ref().map_or(End::FromEnd(Node::int(0, span)), |end| self.end(end));
+        let start = start.as_ref().map_or(Position::FromStart(Node::int(0, span)), |start| self.end(start));
+        let end = end.as_ref().map_or(Position::FromEnd(Node::int(0, span)), |end| self.end(end));
         self.between(target, Vec::new(), [start, end], span)
     }
 
@@ -110,15 +110,15 @@ impl<'a> Binder<'_, 'a> {
 
     pub(super) fn slice_by(&mut self, target: Node<'a>, key: Node<'a>, span: Span) -> Node<'a> {
         if key.ty == self.system_type("Index") {
-            return self.item_at(target, End::Either(key), span);
+            return self.item_at(target, Position::Index(key), span);
         }
         let mut steps = Vec::new();
         let range = self.hold(key, &mut steps);
-        let ends = ["Start", "End"].map(|text| End::Either(self.property_of(range.node(), Name { text, span })));
+        let ends = ["Start", "End"].map(|text| Position::Index(self.property_of(range.node(), Name { text, span })));
         self.between(target, steps, ends, span)
     }
 
-    fn item_at(&mut self, target: Node<'a>, end: End<'a>, span: Span) -> Node<'a> {
+    fn item_at(&mut self, target: Node<'a>, end: Position<'a>, span: Span) -> Node<'a> {
         let mut steps = Vec::new();
         let held = self.hold(target, &mut steps);
         let (index, target) = (self.offset(end, &held), held.node().after(steps));
@@ -129,7 +129,7 @@ impl<'a> Binder<'_, 'a> {
         self.invoke(group, vec![index.into()], span)
     }
 
-    fn between(&mut self, target: Node<'a>, mut later: Vec<Node<'a>>, ends: [End<'a>; 2], span: Span) -> Node<'a> {
+    fn between(&mut self, target: Node<'a>, mut later: Vec<Node<'a>>, ends: [Position<'a>; 2], span: Span) -> Node<'a> {
         let mut steps = Vec::new();
         let held = self.hold(target, &mut steps);
         steps.append(&mut later);

@@ -154,7 +154,7 @@ impl<'a> Binder<'_, 'a> {
         })
     }
 
-    fn loop_body(&mut self, body: &'a syntax::Stmt<'a>) -> Box<Stmt<'a>> {
+    pub(super) fn loop_body(&mut self, body: &'a syntax::Stmt<'a>) -> Box<Stmt<'a>> {
         let outer = (self.can_break, self.can_continue);
         (self.can_break, self.can_continue, self.loops) = (true, true, self.loops + 1);
         let body = self.embedded(body);
@@ -189,7 +189,7 @@ impl<'a> Binder<'_, 'a> {
             None if collection.is_error() => Type::ERROR,
             None if collection.ty == Type::STRING => Type::CHAR,
             None if self.world.is_subtype(collection.ty, transform) => Type::OBJECT,
-            None => self.unsupported(collection.span, &format!("`foreach` over a `{}`", self.show(collection.ty))).ty,
+            None => return self.for_each_in(variable, collection, body),
         };
         if super::tuples::is_deconstruction(variable) {
             let (local, span) = (self.hidden_local(item, variable.span), variable.span);
@@ -281,6 +281,6 @@ impl<'a> Binder<'_, 'a> {
             }
             (Some(value), ty) => Some(self.converted(value, ty)),
         };
-        Stmt::Return(value, span)
+        self.leave_loops(value, span)
     }
 }

@@ -165,20 +165,7 @@ namespace Scenewright.Internal
             return at;
         }
 
-        // Up to 16 items, this leaves equal ones in the order that .NET does.
-        static void Sort<T>(T[] items)
-        {
-            int gap = 1;
-            while (items.Length > 16 && gap < items.Length / 3) gap = gap * 3 + 1;
-            for (; gap > 0; gap /= 3)
-                for (int next = gap; next < items.Length; next++)
-                {
-                    T item = items[next];
-                    int at = next;
-                    for (; at >= gap && Compare(item, items[at - gap]) < 0; at -= gap) items[at] = items[at - gap];
-                    items[at] = item;
-                }
-        }
+        static void Sort<T>(T[] items) => Sorting.Sort(items, items.Length);
     }
 
     // Each record, struct and tuple gets the members of some of the classes below, but for those that it declares.

@@ -101,7 +101,11 @@ impl<'a> Lowerer<'_, 'a> {
             arguments.variables.push(variable);
             arguments.passings.push(passing);
         }
-        let result = self.call_local(self.nested_instance(member, index), &arguments.variables, &arguments.passings);
+        let mut instance = self.nested_instance(member, index);
+        if !self.world.body(member).functions[index].head.type_parameters().is_empty() {
+            instance.type_arguments = call.type_arguments.iter().map(|ty| self.concrete(*ty)).collect();
+        }
+        let result = self.call_local(instance, &arguments.variables, &arguments.passings);
         arguments.returning.iter().for_each(|(place, variable)| self.store(place, *variable));
         result
     }

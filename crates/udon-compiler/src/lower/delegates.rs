@@ -104,7 +104,7 @@ impl<'a> Lowerer<'_, 'a> {
         let Delegates { targets, invokers, .. } = std::mem::take(&mut self.delegates);
         for (ty, id) in invokers {
             let function = std::mem::take(&mut self.module.functions[id.0 as usize]);
-            let own = Vec::from_iter(targets.iter().filter(|target| target.ty == ty).cloned());
+            let own = Vec::from_iter(targets.iter().filter(|target| self.world.is_subtype(target.ty, ty)).cloned());
             self.module.functions[id.0 as usize] = self.write_invoker(function, ty, &own);
         }
         if !targets.is_empty() {

@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::blocks::Label;
 use crate::bind::{Constant, Effects, Kind, Node};
 use crate::diagnostic::Problem;
-use crate::ir::{Action, ExternCall, VariableId, VariableKind};
+use crate::ir::{Action, ExternCall, Value, Variable, VariableId, VariableKind};
 use crate::symbols::Type;
 use crate::syntax::{BinaryOperator, UnaryOperator};
 
@@ -158,7 +158,13 @@ impl<'a> Lowerer<'_, 'a> {
             }
             _ => {
                 let condition = self.value(node);
-                self.at(node.span, |it| it.branch(condition, then, otherwise));
+                match &self.module.variables.get(condition.0 as usize) {
+                    // What the library asks about a type argument is known by now.
+                    Some(Variable { kind: VariableKind::Constant, value: Value::Boolean(truth), .. }) => {
+                        self.jump(if *truth { then } else { otherwise })
+                    }
+                    _ => self.at(node.span, |it| it.branch(condition, then, otherwise)),
+                }
             }
         }
     }

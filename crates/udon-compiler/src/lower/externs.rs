@@ -112,7 +112,9 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn new_array(&mut self, ty: Type, size: VariableId) -> VariableId {
-        self.problems.extend(self.world.storage_problem(ty, self.site(), || "the new array".to_owned()));
+        // A collection reads no item that it has not written, so an `object[]` serves where Udon lacks the array type.
+        let needed = ty.element().filter(|_| self.frame.is_library).unwrap_or(ty);
+        self.problems.extend(self.world.storage_problem(needed, self.site(), || "the new array".to_owned()));
         if let Some(module) = self.array_module(ty) {
             return self.external(&format!("{module}.__ctor__SystemInt32__{module}"), &[size], ty);
         }

@@ -188,7 +188,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn local(&mut self, kind: VariableKind, name: &str, local: &Local) -> VariableId {
         let ty = self.concrete(local.ty);
-        if ty != local.ty {
+        if ty != local.ty && (ty.rank == 0 || !self.frame.is_library && !name.is_empty()) {
             let site = if self.frame.is_library { self.site() } else { Site { span: local.span, ..self.site() } };
             self.problems.extend(self.world.storage_problem(ty, site, || format!("variable {}", local.name)));
         }

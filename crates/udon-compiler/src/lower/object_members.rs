@@ -26,7 +26,8 @@ fn unconverted<'n, 'a>(node: &'n Node<'a>) -> &'n Node<'a> {
 impl<'a> Lowerer<'_, 'a> {
     /// Whether only the running program can tell if a value of this type is a plain object.
     fn may_be_plain(&self, ty: Type) -> bool {
-        (ty == Type::OBJECT && self.plain.is_used || self.world.is_own_interface(ty))
+        let is_boxed = self.world.nullable_value(ty).is_some_and(|value| self.world.is_plain(value));
+        (ty == Type::OBJECT && self.plain.is_used || self.world.is_own_interface(ty) || is_boxed)
             && !self.world.reached().boxed.is_empty()
     }
 
@@ -83,6 +84,14 @@ impl<'a> Lowerer<'_, 'a> {
         {
             return Some(self.call_implementation(member, call, ty, result));
         }
+        if name == "ToString" && is_of_object && world.nullable_value(ty).is_some() {
+            let (value, format) = (self.value(receiver), self.text("{0}"));
+            let shown = self.named(value, ty);
+            return Some(self.formatted(format, &[shown]));
+        }
+        if is_of_object && world.is_delegate(ty) {
+            return Some(self.ask_delegate(name, receiver, call, result));
+        }
         if !is_of_object || !self.is_own(ty) {
             return None;
         }
@@ -100,6 +109,20 @@ impl<'a> Lowerer<'_, 'a> {
             }
             _ => self.invoke_plainly(&object, method, Vec::new(), &variables),
         })
+    }
+
+    fn ask_delegate(&mut self, name: &str, receiver: &Node<'a>, call: &Call<'a>, result: Type) -> VariableId {
+        let (ty, delegate) = (self.concrete(receiver.ty), self.guarded(receiver, call.argument_effects()));
+        self.check_null(delegate);
+        match (name, call.arguments.first().map(|it| unconverted(&it.node))) {
+            ("ToString", _) => self.text(&self.world.runtime_name(ty)),
+            ("GetHashCode", _) => self.external("SystemArray.__get_Length__SystemInt32", &[delegate], result),
+            ("Equals", Some(other)) if self.concrete(other.ty) == ty => {
+                let other = self.value(other);
+                self.same(delegate, other, ty, false)
+            }
+            _ => self.refuse_here(&format!("this use of a delegate's `{name}`"), result),
+        }
     }
 
     fn invoke_plainly(
@@ -181,7 +204,7 @@ impl<'a> Lowerer<'_, 'a> {
         }
         let values = self.arguments(call, Effects::None).variables;
         Some(match (name, &values[..]) {
-            ("IsOwn", _) => self.truth(self.is_own(ty)),
+            ("IsOwn", _) => self.truth(self.is_own(ty) || world.is_delegate(ty)),
             ("IsNull", _) if world.is_value_type(ty) && self.stored(ty) != "SystemObject" => self.truth(false),
             ("IsNull", &[value]) => self.is_null(value),
             ("Make", _) => self.make(ty),
@@ -253,6 +276,7 @@ impl<'a> Lowerer<'_, 'a> {
                 &[ty],
                 &[left, right],
             ),
+            false if self.world.is_delegate(ty) => self.library("AreSameDelegates", &[], &[left, right]),
             false => self.equals(left, right),
         }
     }

@@ -10,7 +10,7 @@ use crate::symbols::Type;
 impl<'a> Lowerer<'_, 'a> {
     /// A value that is only passed on needs no slot of its own type.
     pub(super) fn stored(&self, ty: Type) -> &'a str {
-        self.world.udon_type(ty).unwrap_or("SystemObject")
+        self.world.udon_type(ty).unwrap_or(if ty.rank > 0 { "SystemObjectArray" } else { "SystemObject" })
     }
 
     pub(super) fn variable(&mut self, kind: VariableKind, name: &str, ty: &str, value: Value) -> VariableId {

@@ -149,9 +149,6 @@ impl<'a> World<'a> {
                 syntax::Member::Field(field) | syntax::Member::Event(field) => {
                     for variable in &field.variables {
                         let form = match member {
-                            _ if ty.kind == TypeKind::Interface && field.header.modifiers.has(Modifiers::EVENT) => {
-                                Form::Event
-                            }
                             syntax::Member::Event(_) => Form::Event,
                             _ => Form::Field { ty: &field.ty, value: variable.value.as_ref(), is_backing: false },
                         };

@@ -141,11 +141,22 @@ impl<'a> World<'a> {
         }
     }
 
+    pub fn mentions(&self, ty: Type, parameter: usize) -> bool {
+        ty.base == Base::Parameter(parameter as u8)
+            || self.arguments(ty).into_iter().any(|it| self.mentions(it, parameter))
+    }
+
     /// What `actual` has in each place where `declared` has this type parameter.
     pub fn match_parameter(&self, parameter: usize, declared: Type, actual: Type, found: &mut Vec<Type>) {
         let rank = if actual.is_error() { Some(0) } else { actual.rank.checked_sub(declared.rank) };
         if declared.base == Base::Parameter(parameter as u8) {
             found.extend(rank.map(|rank| Type { rank, ..actual }));
+        } else if let Some(item) = actual.element().or((actual == Type::STRING).then_some(Type::CHAR))
+            && self.is_array_interface(declared)
+        {
+            self.arguments(declared).into_iter().for_each(|open| self.match_parameter(parameter, open, item, found));
+        } else if let Some(open) = self.nullable_value(declared).filter(|_| self.is_value_type(actual)) {
+            self.match_parameter(parameter, open, actual, found);
         } else if let Some((class, open)) = self.generic(declared.base) {
             let closed = self.arguments_in(Type::of(actual.base), class);
             open.into_iter()

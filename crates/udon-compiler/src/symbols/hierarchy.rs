@@ -17,7 +17,7 @@ impl<'a> World<'a> {
                     let ty = self.resolve_type(context, syntax, &mut own);
                     // An interface that Udon lacks, such as `ISerializationCallbackReceiver`, takes nothing away.
                     let is_interface =
-                        self.is_interface(ty) || ty.is_error() && (index > 0 || is_named_like_interface(syntax));
+                        self.is_interface(ty) || ty.is_error() && (index > 0 || syntax.is_named_like_interface());
                     if is_interface {
                         interfaces.extend((!ty.is_error()).then_some(ty));
                     } else if index > 0 || !self.can_derive(id, ty) {
@@ -162,7 +162,8 @@ impl<'a> World<'a> {
         if self.is_value_type(to) || to.rank > 0 || from.parameter().is_some() {
             return false;
         }
-        let Some(class) = self.declaration(from).filter(|class| !self.is_special(*class)) else {
+        let Some(class) = self.declaration(from).filter(|class| !self.is_special(*class) || self.is_delegate(from))
+        else {
             return matches!(to.base, Base::Api(_) | Base::Instance(_))
                 && self.api.is_assignable(&self.export(from), &self.export(to));
         };
@@ -242,9 +243,4 @@ impl<'a> World<'a> {
             .find(|it| self.root(*it) == root)
             .unwrap_or(id)
     }
-}
-
-fn is_named_like_interface(syntax: &crate::syntax::TypeSyntax) -> bool {
-    let crate::syntax::TypeForm::Named { path, .. } = &syntax.form else { return false };
-    path.last().is_some_and(|last| matches!(last.name.text.as_bytes(), [b'I', b'A'..=b'Z', ..]))
 }

@@ -56,7 +56,7 @@ impl World<'_> {
     }
 
     pub fn is_variant(&self, ty: Type) -> bool {
-        self.is_interface(ty)
+        (self.is_interface(ty) || self.is_delegate(ty))
             && self.declaration(ty).is_some_and(|id| self[id].parameters.iter().any(|it| it.variance != Passing::Value))
     }
 

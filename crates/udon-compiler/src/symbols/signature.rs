@@ -56,7 +56,7 @@ impl<'a> World<'a> {
                     return Signature {
                         problems: vec![Problem::unsupported(
                             member.site,
-                            "an `event` that is virtual or has `add` and `remove`",
+                            "declaring several virtual or interface events at once",
                         )],
                         ..signature
                     };
@@ -141,7 +141,7 @@ impl<'a> World<'a> {
     }
 
     /// A constraint that the database lacks is left out: it can only be an interface whose members are not exposed.
-    fn constraints(&self, context: Context<'a>, parameter: &'a syntax::TypeParameter<'a>) -> Constraints {
+    pub fn constraints(&self, context: Context<'a>, parameter: &'a syntax::TypeParameter<'a>) -> Constraints {
         let mut constraints = Constraints::default();
         for syntax in &parameter.constraints {
             match syntax.form {

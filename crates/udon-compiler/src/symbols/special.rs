@@ -60,6 +60,18 @@ impl<'a> World<'a> {
         self[class].is_builtin && (self[class].name == "Nullable" || GRIDS.contains(&self[class].name))
     }
 
+    /// The form in which a type is or implements a generic interface of the library.
+    pub fn generic_interface(&self, ty: Type, name: &str) -> Option<Type> {
+        self.declaration(ty)?;
+        self.supertypes(ty).into_iter().find(|it| self.library_generic(*it).is_some_and(|(own, _)| own == name))
+    }
+
+    /// Whether it is one of the generic interfaces that arrays have.
+    pub fn is_array_interface(&self, ty: Type) -> bool {
+        let names = ["IEnumerable", "ICollection", "IList", "IReadOnlyCollection", "IReadOnlyList"];
+        self.library_generic(ty).is_some_and(|(name, _)| names.contains(&name))
+    }
+
     pub fn is_delegate(&self, ty: Type) -> bool {
         self.declaration(ty).is_some_and(|class| self[class].kind == TypeKind::Delegate)
     }

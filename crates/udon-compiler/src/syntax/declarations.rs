@@ -250,7 +250,7 @@ impl<'a> Parser<'a> {
         while !self.is("}") && self.kind(0) != Kind::End {
             let first = self.at;
             match self.nested(|parser| parser.member(ty.name)) {
-                Ok(member) => ty.members.push(member),
+                Ok(member) => ty.members.push(super::events::settle(member, ty)),
                 Err(_) => {
                     ty.is_damaged = true;
                     self.recover(first);

@@ -32,6 +32,10 @@ impl<'a> Parser<'a> {
             return self.method(header, MethodKind::Operator, returns, name).map(Member::Method);
         }
         let is_event = self.eat("event");
+        let header = Header {
+            modifiers: header.modifiers | if is_event { Modifiers::EVENT } else { Modifiers::default() },
+            ..header
+        };
         let ty = self.ty()?;
         let interface = self.implemented_interface()?;
         let kind = if interface.is_some() { MethodKind::ExplicitImplementation } else { MethodKind::Ordinary };
@@ -50,11 +54,11 @@ impl<'a> Parser<'a> {
             if value.is_some() {
                 self.semicolon()?;
             }
-            if is_event {
-                return Ok(Member::Event(Field { header, ty, variables: vec![super::Declarator { name, value }] }));
-            }
             let property = Property { header, ty, name, interface, parameters, accessors, value };
-            return Ok(Member::Property(property));
+            let property = if is_event { super::events::with_accessors(property) } else { Some(property) };
+            return property
+                .map(Member::Property)
+                .ok_or_else(|| self.error(name.span, "an event has an `add` and a `remove`"));
         }
         if self.is("[") && header.modifiers.has(Modifiers(1 << 15)) {
             // The size of a `fixed` buffer.
@@ -65,12 +69,8 @@ impl<'a> Parser<'a> {
             variables.push(self.declarator()?);
         }
         self.semicolon()?;
-        let mut field = Field { header, ty, variables };
-        let is_inherited = field.header.modifiers.has(Modifiers::VIRTUAL | Modifiers::ABSTRACT | Modifiers::OVERRIDE);
-        if is_event {
-            field.header.modifiers = field.header.modifiers | Modifiers::EVENT;
-        }
-        Ok(if is_event && is_inherited { Member::Event(field) } else { Member::Field(field) })
+        let field = Field { header, ty, variables };
+        Ok(if is_event { Member::Event(field) } else { Member::Field(field) })
     }
 
     /// What stands before the last `.` of a member's name.

@@ -5,6 +5,7 @@
 
 mod conditions;
 mod declarations;
+mod events;
 mod expressions;
 mod members;
 mod parser;

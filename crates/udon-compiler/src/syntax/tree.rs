@@ -74,7 +74,7 @@ impl Modifiers {
     pub const PARTIAL: Self = Self(1 << 16);
     pub const ASYNC: Self = Self(1 << 17);
     pub const REQUIRED: Self = Self(1 << 18);
-    /// On the field that an `event` declares.
+    /// On the field or property that stands for an `event`.
     pub const EVENT: Self = Self(1 << 31);
 
     /// Whether any of these is present.
@@ -287,6 +287,11 @@ pub enum TypeForm<'a> {
 }
 
 impl TypeSyntax<'_> {
+    pub fn is_named_like_interface(&self) -> bool {
+        let TypeForm::Named { path, .. } = &self.form else { return false };
+        path.last().is_some_and(|last| matches!(last.name.text.as_bytes(), [b'I', b'A'..=b'Z', ..]))
+    }
+
     /// The name, if it is a single plain one such as `var`.
     pub fn simple_name(&self) -> Option<&str> {
         match &self.form {

@@ -22,7 +22,7 @@ const CASES: &[(&str, &[&str])] = &[
         &[
             "»Missing field;",
             "void F() => »OnImageLoadError(null);",
-            "void F() { System.Collections.Generic.List<int> »items; }",
+            "void F() { System.Collections.Generic.SortedSet<int> »items; }",
         ],
     ),
     ("UDON0001", &["void F() { int a = »; }", "string s = »\"\\q\";", "char c = »'ab';"]),
@@ -234,19 +234,19 @@ fn one_run_reports_every_error() {
 }
 
 #[test]
-fn a_list_names_the_type_and_the_externs_that_udon_lacks() {
+fn a_sorted_set_names_the_type_and_the_externs_that_udon_lacks() {
     let compilation = compile_text(
-        "using System.Collections.Generic;\nusing UnityEngine;\nusing Tsukimi;\n\npublic class Bag : TsukimiBehaviour\n{
-    private List<int> items;\n\n    public override void Interact()\n    {
-        items = new List<int>();\n        items.Add(1);\n        Debug.Log(items.Count);\n    }\n}",
+        "using System.Collections.Generic;\nusing UnityEngine;\nusing Tsukimi;\n\npublic class Ranks : TsukimiBehaviour\n{
+    private SortedSet<int> items;\n\n    public override void Interact()\n    {
+        items = new SortedSet<int>();\n        items.Add(1);\n        Debug.Log(items.Count);\n    }\n}",
     );
     assert_eq!(codes(&compilation), ["TUKI0102", "TUKI0101", "TUKI0101", "TUKI0101"]);
     let facts = |index: usize| {
         let diagnostic = &compilation.diagnostics[index];
         (diagnostic.location.start_line, diagnostic.location.start_col, diagnostic.witness.as_deref().unwrap())
     };
-    assert_eq!(facts(0), (7, 23, "SystemCollectionsGenericList"));
-    assert_eq!(facts(1), (11, 17, "SystemCollectionsGenericList.__ctor____SystemCollectionsGenericList"));
+    assert_eq!(facts(0), (7, 28, "SystemCollectionsGenericSortedSet"));
+    assert_eq!(facts(1), (11, 17, "SystemCollectionsGenericSortedSet.__ctor____SystemCollectionsGenericSortedSet"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 mod backend;
 mod bad_input;
+mod closures;
 mod contract;
 mod diagnostics;
 mod faulty_types;

@@ -20,17 +20,17 @@ public class Lamp : TsukimiBehaviour
 }
 ";
 
-const BAG: &str = "using System.Collections.Generic;
+const RANKS: &str = "using System.Collections.Generic;
 using UnityEngine;
 using Tsukimi;
 
-public class Bag : TsukimiBehaviour
+public class Ranks : TsukimiBehaviour
 {
-    private List<int> items;
+    private SortedSet<int> items;
 
     public override void Interact()
     {
-        items = new List<int>();
+        items = new SortedSet<int>();
         items.Add(1);
         Debug.Log(items.Count);
     }
@@ -97,14 +97,14 @@ fn heap_and_cost_are_absent_unless_asked_for() {
 }
 
 #[test]
-fn a_bag_gives_its_errors_and_no_facts() {
-    let found = report(&[("Bag.cs", BAG)], true);
+fn a_sorted_set_gives_its_errors_and_no_facts() {
+    let found = report(&[("Ranks.cs", RANKS)], true);
     assert_eq!(keys(&found), "schemaVersion compiles diagnostics facts summary externDb");
     assert_eq!((&found["compiles"], &found["facts"]), (&json!(false), &Json::Null));
     assert_eq!(found["summary"], json!({ "total": 4, "bySeverity": { "error": 4 }, "byOrigin": { "subset": 4 } }));
     let wanted = [
-        ("TUKI0102", 7, 23, "SystemCollectionsGenericList"),
-        ("TUKI0101", 11, 17, "SystemCollectionsGenericList.__ctor____SystemCollectionsGenericList"),
+        ("TUKI0102", 7, 28, "SystemCollectionsGenericSortedSet"),
+        ("TUKI0101", 11, 17, "SystemCollectionsGenericSortedSet.__ctor____SystemCollectionsGenericSortedSet"),
     ];
     for (it, wanted) in found["diagnostics"].as_array().unwrap().iter().zip(wanted) {
         assert_eq!(keys(it), "code severity message explain location fix witness origin path");
@@ -117,12 +117,12 @@ fn a_bag_gives_its_errors_and_no_facts() {
 
 #[test]
 fn several_behaviours_each_get_their_own_result() {
-    let found = report(&[("Lamp.cs", LAMP), ("Bag.cs", BAG)], false);
+    let found = report(&[("Lamp.cs", LAMP), ("Ranks.cs", RANKS)], false);
     assert_eq!(json!([found["compiles"], found["facts"], found["summary"]["total"]]), json!([false, null, 4]));
     let brief =
         |it: &Json| json!([it["name"], it["file"], it["compiles"], it["summary"]["total"], it["facts"]["entries"]]);
     let programs: Json = found["programs"].as_array().unwrap().iter().map(brief).collect();
-    assert_eq!(programs, json!([["Lamp", "Lamp.cs", true, 0, ["Interact"]], ["Bag", "Bag.cs", false, 4, null]]));
+    assert_eq!(programs, json!([["Lamp", "Lamp.cs", true, 0, ["Interact"]], ["Ranks", "Ranks.cs", false, 4, null]]));
 }
 
 #[test]

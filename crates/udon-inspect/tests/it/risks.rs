@@ -230,3 +230,19 @@ fn plain_objects_are_followed_like_others_and_bring_no_risks_of_their_own() {
         }"#,
     );
 }
+
+#[test]
+fn patterns_and_conditional_access_count_as_null_tests() {
+    check(
+        r#"
+        public void Guarded() { transform.Find("Arm")?.SetParent(null); }
+        public int Counted() => transform.Find("Arm")?.childCount ?? 0;
+        public void Matched() { if (transform.Find("Arm") is { } arm) arm.SetParent(null); }
+        public void Negated() { var arm = transform.Find("Arm"); if (arm is null) return; arm.SetParent(null); }
+        public void Halfway() { transform.Find("Arm").gameObject?.SetActive(true); } // nullableCallDeref
+        public void InALambda() {
+            var all = new System.Collections.Generic.List<string> { "Arm" };
+            all.ForEach(each => transform.Find(each).SetParent(null)); // nullableCallDeref
+        }"#,
+    );
+}

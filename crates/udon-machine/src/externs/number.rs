@@ -27,7 +27,7 @@ pub(super) fn find(callee: &Extern) -> Option<Handler> {
         "IsInfinity" => |c| Ok(Bool(c.f64(0).is_infinite())),
         "IsPositiveInfinity" => |c| Ok(Bool(c.f64(0) == f64::INFINITY)),
         "IsNegativeInfinity" => |c| Ok(Bool(c.f64(0) == f64::NEG_INFINITY)),
-        "Parse" => |c| parse_argument(c, c.callee.owner)?,
+        "Parse" => |c| parse_argument(c, c.callee.owner)?.map_err(|stop| deliberate_halt(c).unwrap_or(stop)),
         "TryParse" => |c| match parse_argument(c, c.callee.owner)? {
             Ok(value) => c.answer(true, value),
             Err(_) => c.answer(false, c.m.types.zero(c.callee.owner)),
@@ -113,4 +113,9 @@ pub(super) fn parse_argument(c: &Call, ty: Type) -> Result<Result<Value>> {
         (Type::CHAR, _) => Err(bad_format()),
         _ => parse(ty, &text, c.callee.position(Type::NUMBER_STYLES).map(|at| c.int(at)))?,
     })
+}
+
+/// A compiled program halts by parsing `Halt: ` and its reason.
+fn deliberate_halt(c: &Call) -> Option<Box<crate::Stop>> {
+    crate::store::narrow(&c.text_or_null(0)?).strip_prefix("Halt: ").map(crate::stop::halt)
 }

@@ -18,6 +18,7 @@ const TYPES: Sources = &[
     ("Tuples.cs", include_str!("../../../udon-compiler/tests/fixtures/Tuples.cs")),
     ("Sharing.cs", include_str!("../../../udon-compiler/tests/fixtures/Sharing.cs")),
 ];
+const SHELF: Sources = &[("Shelf.cs", include_str!("../fixtures/Shelf.cs"))];
 
 fn run_as_csharp(sources: Sources, options: &Options, cache: &Path) -> Report {
     let fast = Fast { sources, defines: &["UDON_TEST".to_owned()], dotnet: &DOTNET, cache: Some(cache) };
@@ -28,7 +29,7 @@ fn run_as_csharp(sources: Sources, options: &Options, cache: &Path) -> Report {
 #[test]
 fn plain_csharp() {
     let cache = tempfile::tempdir().unwrap();
-    let sources = [COUNTER, WORLD, ENDINGS, SCOREBOARD].concat();
+    let sources = [COUNTER, WORLD, ENDINGS, SCOREBOARD, SHELF].concat();
     let filtered = |filter, limits| {
         run_as_csharp(&sources, &Options { filter: Some(filter), limits, ..Options::default() }, cache.path())
     };
@@ -44,6 +45,10 @@ fn plain_csharp() {
 
     let world = usual("World.");
     assert!(world.all_passed && world.passed == 9, "{}", world.text());
+
+    for shelf in [usual("Shelf."), run(SHELF, &Options::default())] {
+        assert!(shelf.all_passed && shelf.passed == 3, "{}", shelf.text());
+    }
 
     every_ending_is_told(usual);
     let endless = filtered("LoopsForEver", Limits { time: Duration::from_millis(200), ..Limits::default() });
@@ -85,6 +90,7 @@ fn code_that_udon_never_sees_cannot_reach_the_disk(folder: &Path) {
             internal static void Start() {{ System.IO.File.WriteAllText(@"{}", ""); }}
             static object Made(System.Type type) => System.Activator.CreateInstance(type);
             [System.Runtime.InteropServices.DllImport("none")] static extern void Native();
+            static object ByName() => System.Delegate.CreateDelegate(typeof(System.Action), typeof(Helper), "Start");
         }}"#,
         file.display()
     );
@@ -92,5 +98,6 @@ fn code_that_udon_never_sees_cannot_reach_the_disk(folder: &Path) {
     let detail = report.cases[0].detail.as_ref().unwrap();
     assert!(detail.contains("System.IO.File") && detail.contains("extern method Native"), "{detail}");
     assert!(detail.contains("Activator.CreateInstance"), "{detail}");
+    assert!(detail.contains("Delegate.CreateDelegate"), "{detail}");
     assert!(report.not_runnable == 3 && !file.exists());
 }

@@ -14,7 +14,8 @@ pub static DOTNET: LazyLock<Dotnet> = LazyLock::new(|| Dotnet::find(&CompilerCho
 static ORACLE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let (folder, programs) = (tempfile::tempdir().unwrap(), Vec::from_iter(generated::seeds().map(generated::program)));
     let sources = Vec::from_iter(programs.iter().map(String::as_str).chain([include_str!("../fixtures/Oracle.cs")]));
-    let sources = [sources, crate::features::sources()].concat();
+    let features = crate::features::sources();
+    let sources = Vec::from_iter(sources.into_iter().chain(features.iter().map(String::as_str)));
     let assembly = Assembly { name: "oracle", sources: &sources, options: "-target:exe -warn:0" };
     assert_eq!(DOTNET.build(&assembly, folder.path(), None).unwrap(), [""; 0]);
     fs::read(folder.path().join("oracle.dll")).unwrap()

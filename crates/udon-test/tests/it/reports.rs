@@ -73,13 +73,16 @@ fn junit_is_well_formed_whatever_a_script_says() {
 
 #[test]
 fn sources_that_do_not_compile_are_an_error_in_every_form() {
-    let location = json!({"file": "Bag.cs", "startLine": 7, "startCol": 23});
-    let error = json!({"code": "TUKI0102", "severity": "error", "message": "No List<T>", "location": location});
+    let location = json!({"file": "Ranks.cs", "startLine": 7, "startCol": 23});
+    let error = json!({"code": "TUKI0102", "severity": "error", "message": "No SortedSet<T>", "location": location});
     let report = Report::not_compiled(false, vec![error]);
     assert!(!report.all_passed);
-    assert_eq!(report.text(), "Bag.cs:7:23: error TUKI0102: No List<T>\nThe sources do not compile, so no test ran.\n");
+    assert_eq!(
+        report.text(),
+        "Ranks.cs:7:23: error TUKI0102: No SortedSet<T>\nThe sources do not compile, so no test ran.\n"
+    );
     let xml = report.junit();
     let document = roxmltree::Document::parse(&xml).unwrap();
     let error = document.descendants().find(|node| node.has_tag_name("error")).unwrap();
-    assert_eq!(error.text(), Some("Bag.cs:7:23: error TUKI0102: No List<T>"));
+    assert_eq!(error.text(), Some("Ranks.cs:7:23: error TUKI0102: No SortedSet<T>"));
 }

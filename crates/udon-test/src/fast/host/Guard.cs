@@ -28,7 +28,9 @@ namespace Scenewright.Host
             }
             foreach (var method in metadata.MethodDefinitions.Select(metadata.GetMethodDefinition))
             {
-                if (method.RelativeVirtualAddress == 0 && !method.Attributes.HasFlag(MethodAttributes.Abstract))
+                var parent = metadata.GetTypeDefinition(method.GetDeclaringType()).BaseType;
+                bool isOfDelegate = NameOf(metadata, parent) == "MulticastDelegate";
+                if (method.RelativeVirtualAddress == 0 && !method.Attributes.HasFlag(MethodAttributes.Abstract) && !isOfDelegate)
                     refused.Add("the extern method " + metadata.GetString(method.Name));
             }
             // `new T()` can make only what the assembly names. The other overloads make anything.
@@ -38,6 +40,9 @@ namespace Scenewright.Host
                     && metadata.GetString(metadata.GetTypeReference((TypeReferenceHandle)member.Parent).Name) == "Activator"
                     && !metadata.GetBlobReader(member.Signature).ReadSignatureHeader().IsGeneric)
                     refused.Add("Activator." + metadata.GetString(member.Name));
+                // This would call any method by its name.
+                if (metadata.GetString(member.Name) == "CreateDelegate")
+                    refused.Add("Delegate.CreateDelegate");
             }
             foreach (var field in metadata.FieldDefinitions.Select(metadata.GetFieldDefinition))
             {
@@ -46,5 +51,8 @@ namespace Scenewright.Host
             }
             return refused;
         }
+
+        static string NameOf(MetadataReader metadata, EntityHandle type) =>
+            type.Kind == HandleKind.TypeReference ? metadata.GetString(metadata.GetTypeReference((TypeReferenceHandle)type).Name) : null;
     }
 }

@@ -68,7 +68,9 @@ impl Writer {
             let fixed = self.locals.iter().rfind(|it| it.ty == ty && !it.is_writable).map(|it| it.name.clone());
             return fixed.filter(|_| self.one_in(3)).unwrap_or_else(|| self.target(ty, 0));
         };
-        match self.random.u8(..16) {
+        match self.random.u8(..19) {
+            16 => self.through_lambda(ty, depth),
+            17 | 18 => self.matching(ty, depth),
             0 => self.target(ty, depth + 1),
             1 => format!(
                 "({} ? {} : {})",
@@ -161,6 +163,8 @@ impl Writer {
             "string" => format!("({value} ?? \"none\").Length"),
             // The sum drops the sign of a decimal's zero, which the machine does not keep.
             "decimal" if ty == "float" || ty == "double" => format!("((double){value} + 0)"),
+            // .NET 8 rounds a large `ulong` twice.
+            "ulong" if ty == "float" || ty == "double" => format!("({value} >> 11)"),
             "float" | "double" if ty == "float" || ty == "double" => value,
             "float" | "double" | "decimal" if ["uint", "ulong", "ushort", "byte", "char"].contains(&ty) => {
                 format!("({from})Math.Abs(((double){value}).Tame())")
@@ -197,7 +201,8 @@ impl Writer {
 
     fn any_integer(&mut self, depth: u8) -> String {
         let ty = self.type_among(&INTEGERS);
-        self.expression(ty, depth)
+        let value = self.expression(ty, depth);
+        if ty == "ulong" { format!("({value} >> 11)") } else { value }
     }
 
     /// An integer that C# can promote together with a `ty`.

@@ -1,7 +1,10 @@
 //! Writes C# programs from a seed. Each logs its variables as it goes, under the number of the line that changed them.
 
+mod closures;
+mod collections;
 mod expressions;
 mod objects;
+mod patterns;
 mod statements;
 
 use std::ops::Range;
@@ -13,6 +16,7 @@ const OTHERS: [&str; 6] = ["float", "double", "decimal", "bool", "string", "Mode
 
 /// What every program has. `#` stands for its seed.
 const FRAME: &str = r#"using System;
+using System.Collections.Generic;
 using UdonSharp;
 
 namespace Seed#
@@ -95,6 +99,7 @@ pub fn program(seed: u64) -> String {
     writer.object_types();
     PROGRAM.lines().for_each(|line| writer.line(line.into()));
     writer.object_fields();
+    closures::MEMBERS.lines().for_each(|line| writer.line(line.into()));
     for ty in writer.types.clone() {
         let [field, a, b, c, d] = [(); 5].map(|()| writer.literal(ty));
         writer.line(format!("public {ty} f_{ty} = {field}; {ty}[] a_{ty} = {{ {a}, {b}, {c}, {d} }};"));

@@ -22,7 +22,10 @@ impl Writer {
         if self.one_in(4) {
             return self.object_statement(&name);
         }
-        let text = match self.random.u8(..if nesting == 0 { 10 } else { 16 }) {
+        let text = match self.random.u8(..if nesting == 0 { 10 } else { 21 }) {
+            16 | 17 => return self.closure(&name, nesting),
+            18 | 19 => return self.collection(&name, ty),
+            20 => return self.pattern_switch(nesting),
             0..3 => {
                 let text =
                     format!("{} {name} = {}; Note({line}, {name});", self.pick(&[ty, "var"]), self.operand(ty, 3));
