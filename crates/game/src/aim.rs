@@ -22,9 +22,11 @@ pub struct Aim<'a> {
 impl Aim<'_> {
     /// All objects, and the target's place among them. It waits up to `limit` for the target to be usable.
     pub fn take(&self, game: &mut Game, limit: Duration) -> Result<(World, usize)> {
-        let deadline = Instant::now() + limit;
+        // From the first frame that is seen, so that a scene that was still loading does not use the time up.
+        let mut first_seen = None;
         loop {
             let mut world = game.look(&json!({"inactive": self.inactive}), LINGER)?;
+            let deadline = *first_seen.get_or_insert_with(Instant::now) + limit;
             let error = match self.find_in(game, &mut world)? {
                 Ok(at) => return Ok((world, at)),
                 Err(error) => error,
