@@ -144,7 +144,7 @@ pub fn run(commands: &Commands, Command::Udon(action): Command) -> Result<Reply>
             let project_path = place.project().map(|_| ".".to_owned());
             let test = Test { sources: input.sources(), fast, filter, cost, project_path, last, ..Test::default() };
             let tested = Test { profile, top, explore, seed, from_editor, ..test }.report(place, colour)?;
-            junit.iter().try_for_each(|file| write(file, &tested.report.junit()))?;
+            junit.iter().try_for_each(|file| write(file, tested.report.junit()))?;
             Ok(reply(tested.report.all_passed, tested.json()?, &|| tested.text()))
         }
         Action::Build { input, out } => {

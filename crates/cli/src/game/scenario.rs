@@ -291,6 +291,10 @@ fn unreadable(error: serde_json::Error) -> Error {
     Error::new(Code::Internal, format!("A replay's result cannot be read: {error}.")).next_step("Please report it.")
 }
 
+fn counted(number: &Json, thing: &str) -> String {
+    format!("{number} {thing}{}", if *number == 1 { "" } else { "s" })
+}
+
 fn escaped(lines: impl IntoIterator<Item = String>) -> String {
     lines.into_iter().map(|line| format!("{}\n", escape_hidden(&line))).collect()
 }
@@ -298,7 +302,8 @@ fn escaped(lines: impl IntoIterator<Item = String>) -> String {
 fn results(verdicts: &[Replayed]) -> String {
     let mut lines = Vec::new();
     for Replayed { file, passed, steps, seconds, failure, screenshot } in verdicts {
-        lines.push(format!("{}  {file}  ({steps} steps, {seconds:.1} s)", if *passed { "pass" } else { "FAIL" }));
+        let steps = counted(&json!(steps), "step");
+        lines.push(format!("{}  {file}  ({steps}, {seconds:.1} s)", if *passed { "pass" } else { "FAIL" }));
         lines.extend(failure.iter().flat_map(|failure| failure.evidence(file)).map(|line| format!("      {line}")));
         lines.extend(screenshot.iter().map(|path| format!("      Screenshot: {}", path.display())));
     }
@@ -308,7 +313,8 @@ fn results(verdicts: &[Replayed]) -> String {
 }
 
 fn exploration(answer: &Json) -> String {
-    let done = format!("Seed {}: {} actions on {} objects.", answer["seed"], answer["actions"], answer["objects"]);
+    let (actions, objects) = (counted(&answer["actions"], "action"), counted(&answer["objects"], "object"));
+    let done = format!("Seed {}: {actions} on {objects}.", answer["seed"]);
     let Ok(failure) = Failure::deserialize(&answer["failure"]) else {
         return done + " " + answer["error"]["message"].as_str().unwrap_or("The game logged no error.");
     };
@@ -324,7 +330,7 @@ fn exploration(answer: &Json) -> String {
 
 fn recording(answer: &Json) -> String {
     let state = if answer["recording"] == true { "Recording" } else { "Stopped" };
-    let head = format!("{state}: {} steps, from the scene {}.", answer["total"], text(&answer["scene"]));
+    let head = format!("{state}: {}, from the scene {}.", counted(&answer["total"], "step"), text(&answer["scene"]));
     let steps = list(&answer["steps"]).iter().map(|step| format!("  {} {}", text(&step["op"]), step["args"]));
     let warnings = list(&answer["warnings"]).iter().map(|warning| format!("Warning: {}", text(warning)));
     escaped([head].into_iter().chain(steps).chain(warnings))

@@ -203,7 +203,7 @@ async def test_the_views_follow_the_project(game: Project, tab: Tab) -> None:
     await tab.go("Scenes")
     for key in ("End", "ArrowUp", "ArrowLeft"):
         await page.get_by_role("tree").press(key)
-    await expect(page.get_by_role("treeitem", selected=True)).to_have_text("Game")
+    await expect(page.get_by_role("treeitem", selected=True)).to_have_text("Start")
     await page.get_by_role("searchbox", name="Filter").fill("rigidbody")
     await page.get_by_role("treeitem", name="/Player").click()
     await tab.shows("(0, 0.5, 0)")
