@@ -100,6 +100,11 @@ fn an_operation_declared_risky_gives_a_reason_and_no_other_does() {
     for handler in scenewright_ops_control::operations() {
         let info = handler.info();
         let args = match (info.tool, info.op) {
+            (_, "events") => {
+                let refusal = rig.plan("unity_editor events", json!({})).err().expect("the mock lacks our package");
+                assert!(refusal.message.contains("needs Scenewright's own Unity package"), "{refusal}");
+                continue;
+            }
             (_, "remove_tag") => json!({"name": "Enemy"}),
             (_, "select") => json!({"assets": ["Assets/Main.unity"]}),
             (_, "remove_layer") => json!({"name": "Terrain"}),
