@@ -13,6 +13,7 @@ mod servers;
 mod start;
 mod udon;
 mod udon_machine;
+mod udon_optimiser;
 
 use std::path::{Path, PathBuf};
 use std::process::Child;
@@ -49,6 +50,7 @@ enum Group {
     Avatar,
     Udon,
     UdonMachine,
+    UdonOptimiser,
     Game,
 }
 
@@ -112,6 +114,9 @@ pub fn run(Options { corpus, runs, only, binary: given }: Options) -> Result<()>
     }
     if wanted(Group::UdonMachine) {
         rows.extend(udon_machine::measure(&binary, scratch.path(), runs)?);
+    }
+    if wanted(Group::UdonOptimiser) {
+        rows.extend(udon_optimiser::measure(&binary, &corpus.join("udon"), scratch.path(), runs)?);
     }
     if wanted(Group::Game) {
         rows.extend(game::measure(&binary, scratch.path(), runs)?);

@@ -107,6 +107,9 @@ pub struct Input {
     /// One more symbol for #if
     #[arg(long = "define", value_name = "SYMBOL")]
     defines: Vec<String>,
+    /// -O0 turns the optimiser off
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 1, value_parser = clap::value_parser!(u8).range(..=1))]
+    optimisation: u8,
     #[command(flatten)]
     api: Externs,
 }
@@ -120,7 +123,8 @@ pub struct Externs {
 
 impl Input {
     fn sources(self) -> Sources {
-        Sources { paths: self.paths, defines: self.defines, externs: self.api.externs, ..Sources::default() }
+        let Self { paths, defines, optimisation, api } = self;
+        Sources { paths, defines, externs: api.externs, optimise: Some(optimisation > 0), ..Sources::default() }
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Sources {
     pub defines: Vec<String>,
     /// A folder of API tables, in place of the project's SDK.
     pub externs: Option<String>,
+    /// `false` is `-O0`: the program does each operation as it is written. Default: `true`.
+    pub optimise: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -52,7 +54,7 @@ pub struct Job {
 
 impl Sources {
     pub fn job(self, place: &Place) -> Result<Job> {
-        let Self { mut paths, source, file, mut sources, defines, externs } = self;
+        let Self { mut paths, source, file, mut sources, defines, externs, optimise } = self;
         match (source, file) {
             _ if !sources.is_empty() => {}
             (Some(text), name) => sources.push(Inline { name: name.unwrap_or_else(|| "<inline>".into()), text }),
@@ -69,7 +71,10 @@ impl Sources {
         }
         let inline =
             sources.into_iter().map(|Inline { name, text }| Source::new(name, text.trim_start_matches('\u{feff}')));
-        Job::new(place, read(place, inline.collect(), found)?, scripts.as_ref(), defines, externs.as_deref())
+        let sources = read(place, inline.collect(), found)?;
+        let mut job = Job::new(place, sources, scripts.as_ref(), defines, externs.as_deref())?;
+        job.options.unoptimised = optimise == Some(false);
+        Ok(job)
     }
 }
 

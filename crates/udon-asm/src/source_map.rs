@@ -7,6 +7,8 @@ pub struct SourceMap {
     pub methods: Vec<String>,
     /// Sorted by address. Each position holds until the next one.
     pub positions: Vec<Position>,
+    /// The calls that were replaced by their methods' code. Their addresses mean nothing.
+    pub inlined_calls: Vec<Position>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,10 +22,17 @@ pub struct Position {
     pub line: u32,
     /// From 1.
     pub column: u32,
+    /// In inlined code, the call that it replaces: an index into [`SourceMap::inlined_calls`].
+    pub call: Option<u32>,
 }
 
 impl SourceMap {
     pub fn position(&self, address: u32) -> Option<&Position> {
         self.positions[..self.positions.partition_point(|position| position.address <= address)].last()
+    }
+
+    /// The position, and then the inlined calls that led to it, innermost first.
+    pub fn frames(&self, address: u32) -> impl Iterator<Item = &Position> {
+        std::iter::successors(self.position(address), |position| self.inlined_calls.get(position.call? as usize))
     }
 }

@@ -12,7 +12,7 @@ use crate::limits::STACK_BYTES;
 use crate::symbols::{Class, ClassId, World};
 use crate::syntax::{Modifiers, TypeForm, TypeKind};
 use crate::{BUILTINS, Behaviour, Compilation, Diagnostic, Locator, Options, Output, Source, TestMethod};
-use crate::{backend, behaviour, code_page, lower, near_misses, rules, syntax, tuples, unrun_tests};
+use crate::{backend, behaviour, code_page, lower, near_misses, optimise, rules, syntax, tuples, unrun_tests};
 
 const OWN_SOURCES: [&str; 10] = [
     BUILTINS,
@@ -150,7 +150,9 @@ impl Stages<'_, '_, '_> {
         }
         problems.extend(near_misses::find(world, id, &module));
         backend::mark_recursion(&mut module);
-        let program = backend::assemble(&module, class.site, world.api, self.locator, self.options.source_map);
+        let optimised = (!self.options.unoptimised).then(|| optimise::optimise(&module, world.api));
+        let chosen = optimised.as_ref().unwrap_or(&module);
+        let program = backend::assemble(chosen, class.site, world.api, self.locator, self.options.source_map);
         (program.map_err(|problem| problems.push(problem)).ok().map(|program| Output { module, program }), problems)
     }
 }

@@ -55,6 +55,24 @@ pub struct Module {
     /// Distinct signatures.
     pub externs: Vec<String>,
     pub network_calls: Vec<NetworkCall>,
+    /// Whether the back end may choose smaller code over the plainest.
+    pub is_optimised: bool,
+    /// Only the optimiser makes these.
+    pub inlinings: Vec<Inlining>,
+}
+
+/// An index into [`Module::inlinings`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct InliningId(pub u32);
+
+/// A call that was replaced by the code of its function.
+#[derive(Debug, Clone, Copy)]
+pub struct Inlining {
+    pub function: FunctionId,
+    /// Of the call.
+    pub site: Site,
+    /// The earlier one whose code made the call.
+    pub within: Option<InliningId>,
 }
 
 #[derive(Debug, Clone)]
@@ -100,7 +118,8 @@ pub enum VariableKind {
 }
 
 impl VariableKind {
-    /// Whether it belongs to one call of one function.
+    /// Whether it belongs to one call of one function. In an optimised module, functions also share temporaries, and a
+    /// caller may work out an argument in its callee's parameter, or read its callee's result.
     pub fn is_in_frame(self) -> bool {
         matches!(self, Self::Parameter | Self::Result | Self::Local | Self::Temporary)
     }
@@ -131,7 +150,7 @@ pub struct Function {
     pub site: Site,
     /// The exported label, if it is an entry point.
     pub entry: Option<String>,
-    /// Whether only the engine's frame loop enters it, as with a private `Update`.
+    /// Whether only the engine's frame loop enters it, as with a private `Start` or `Update`.
     pub is_frame_event: bool,
     pub test: Option<TestLimits>,
     pub parameters: Vec<Parameter>,
@@ -142,7 +161,7 @@ pub struct Function {
     pub loops: u32,
     /// Whether it can call itself, directly or through other functions of this module.
     pub is_recursive: bool,
-    /// The first is where it starts. All are reachable, and they are in source order: only a loop jumps backwards.
+    /// The first is where it starts. All are reachable, and only a loop jumps backwards.
     pub blocks: Vec<Block>,
 }
 
@@ -165,6 +184,7 @@ pub struct Block {
     pub exit: Exit,
     /// Of the exit.
     pub site: Site,
+    pub inlining: Option<InliningId>,
 }
 
 #[derive(Debug, Clone)]
@@ -172,6 +192,8 @@ pub struct Operation {
     pub action: Action,
     /// The expression that it comes from.
     pub site: Site,
+    /// Present when that expression is another function's.
+    pub inlining: Option<InliningId>,
 }
 
 /// An action reads all of its inputs before it writes.
@@ -216,24 +238,35 @@ pub enum Reentry {
 #[derive(Debug, Clone, Copy)]
 pub enum Exit {
     Jump(BlockId),
-    Branch { condition: VariableId, then: BlockId, otherwise: BlockId },
+    Branch {
+        condition: VariableId,
+        then: BlockId,
+        otherwise: BlockId,
+    },
     Return(Option<VariableId>),
+    /// Goes to block `first + index`. Those `count` blocks hold only a jump. Only the optimiser makes it.
+    Table {
+        index: VariableId,
+        first: BlockId,
+        count: u32,
+    },
 }
 
 impl Exit {
     pub fn successors(self) -> impl Iterator<Item = BlockId> {
-        let targets = match self {
-            Self::Jump(target) => [Some(target), None],
-            Self::Branch { then, otherwise, .. } => [Some(then), Some(otherwise)],
-            Self::Return(_) => [None, None],
+        let (targets, rows) = match self {
+            Self::Jump(target) => ([Some(target), None], 0..0),
+            Self::Branch { then, otherwise, .. } => ([Some(then), Some(otherwise)], 0..0),
+            Self::Return(_) => ([None, None], 0..0),
+            Self::Table { first, count, .. } => ([None, None], first.0..first.0 + count),
         };
-        targets.into_iter().flatten()
+        targets.into_iter().flatten().chain(rows.map(BlockId))
     }
 
     pub fn reads(self) -> Option<VariableId> {
         match self {
             Self::Jump(_) => None,
-            Self::Branch { condition, .. } => Some(condition),
+            Self::Branch { condition: read, .. } | Self::Table { index: read, .. } => Some(read),
             Self::Return(value) => value,
         }
     }

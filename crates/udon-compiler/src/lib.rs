@@ -1,7 +1,7 @@
 //! Compiles C# behaviours to Udon.
 //!
 //! `syntax` parses, `symbols` collects what is declared, `bind` gives each body its C# meaning, `behaviour` judges a
-//! class as a whole, `lower` turns it into the [`ir`], and `backend` writes the program.
+//! class as a whole, `lower` turns it into the [`ir`], `optimise` improves that, and `backend` writes the program.
 
 mod backend;
 mod behaviour;
@@ -14,6 +14,7 @@ mod language;
 pub mod limits;
 mod lower;
 mod near_misses;
+mod optimise;
 pub mod rules;
 mod symbols;
 mod syntax;
@@ -48,6 +49,8 @@ pub struct Options {
     /// Whether test methods become entry points. Without it they are judged, and left out.
     pub tests: bool,
     pub source_map: bool,
+    /// `-O0`: the program does each operation of the source, as it is written.
+    pub unoptimised: bool,
     /// Symbols for `#if`, besides `COMPILER_UDONSHARP` and `UDONSHARP`.
     pub defines: Vec<String>,
     /// Only behaviours in this many of the first sources are compiled. The rest are judged only where those need them.
@@ -90,6 +93,7 @@ pub struct TestMethod {
 
 #[derive(Debug, Clone)]
 pub struct Output {
+    /// As the source has it, before any optimising.
     pub module: ir::Module,
     pub program: Program,
 }

@@ -73,7 +73,7 @@ impl Runner<'_, '_> {
 
     fn ended(&self, stop: Option<Box<Stop>>) -> Run {
         let places = stop.iter().flat_map(|stop| &stop.places);
-        let frames: Vec<Frame> = places.filter_map(|place| frame(self.programs, *place)).collect();
+        let frames: Vec<Frame> = places.flat_map(|place| frames(self.programs, *place)).collect();
         Run {
             is_limit: stop.as_ref().is_some_and(|stop| stop.reason == Reason::Limit),
             choices: self.machine.traffic().map(|traffic| traffic.choices).unwrap_or_default(),
@@ -94,15 +94,13 @@ pub(crate) fn is_ours(file: &str) -> bool {
     file.starts_with('<') && file != "<inline>"
 }
 
-/// None for the compiler's own code.
-fn frame(programs: &[&Program], place: Place) -> Option<Frame> {
-    let map = programs[place.program].source_map.as_ref()?;
-    let position = map.position(place.address)?;
-    let (method, file) = (map.methods.get(position.method as usize)?, map.files.get(position.file as usize)?);
-    (!is_ours(file)).then(|| Frame {
-        method: method.clone(),
-        file: file.clone(),
-        line: position.line,
-        column: position.column,
-    })
+/// Several in inlined code, and none for the compiler's own.
+fn frames(programs: &[&Program], place: Place) -> Vec<Frame> {
+    let Some(map) = &programs[place.program].source_map else { return Vec::new() };
+    let frames = map.frames(place.address).filter_map(|position| {
+        let (method, file) = (map.methods.get(position.method as usize)?, map.files.get(position.file as usize)?);
+        let (line, column) = (position.line, position.column);
+        (!is_ours(file)).then(|| Frame { method: method.clone(), file: file.clone(), line, column })
+    });
+    frames.collect()
 }

@@ -54,6 +54,22 @@ pub fn measure(binary: &Path, externs: &Path, scratch: &Path, runs: usize) -> Re
     ])
 }
 
+/// Compiling with the optimiser beside `-O0`. `inspect` writes nothing, so nearly all of its time is the compiler's.
+pub fn optimising(binary: &Path, externs: &Path, scratch: &Path, runs: usize) -> Result<Vec<Row>> {
+    let folder = &scratch.join("udon");
+    let ours = Ours { binary: &dunce::canonicalize(binary)?, externs: &dunce::canonicalize(externs)?, folder };
+    let row = |(what, name, behaviours, sections)| {
+        let sources = write_behaviours(&folder.join(name), behaviours, sections)?;
+        let inspect = |level| Ok(ours.run(&["inspect", level], &sources)?.0);
+        let [measured, beside] =
+            race(runs, [&mut || inspect("-O1"), &mut || inspect("-O0")])?.map(|it| it.milliseconds);
+        let label = format!("`udon inspect` of {what}, beside `-O0`");
+        Ok(Row { label, unit: "ms", measured, beside, target: Target::AtMost(2.0) })
+    };
+    let sets = [("1,000 behaviours", "larger", 10 * BEHAVIOURS, SECTIONS), ("one of 18,000 lines", "longer", 1, 400)];
+    sets.into_iter().map(row).collect()
+}
+
 /// Each calls the next. Gives the folder.
 fn write_behaviours(folder: &Path, behaviours: usize, sections: usize) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;

@@ -41,6 +41,8 @@ fn the_commands_need_no_project() {
     scratch.run(&["udon", "test", "--junit", "src/Lamp.cs", "src"]).expect(2);
     assert_eq!(fs::read_to_string(scratch.project.join("src/Lamp.cs")).unwrap(), LAMP);
     scratch.run(&["udon", "test", "src", "--filter", "turnson"]).expect(0);
+    scratch.run(&["udon", "test", "src", "--filter", "turnson", "-O0"]).expect(0);
+    scratch.run(&["udon", "test", "src", "-O2"]).expect(2);
 
     scratch.run(&["udon", "build", "src", "../Careful.cs"]).expect(1);
     assert!(!scratch.project.join("Build").exists());

@@ -114,6 +114,17 @@ fn symbols_are_those_of_an_upload() {
 }
 
 #[test]
+fn the_optimiser_runs_unless_it_is_turned_off() {
+    let text = behaviour("Lamp", "public int count; public void Go() { int two = 2; count = two * two; }");
+    let externs = |optimise| {
+        let report =
+            Rig::folder().call("inspect", json!({"source": text, "cost": true, "optimise": optimise})).unwrap();
+        report["facts"]["cost"]["staticExternCount"].clone()
+    };
+    assert_eq!([json!(null), json!(true), json!(false)].map(externs), [0, 0, 1]);
+}
+
+#[test]
 fn any_other_script_in_the_project_does_no_harm() {
     let rig = Rig::project();
     rig.put("Assets/Lamp.cs", behaviour("Lamp", "").replace("partial ", ""));

@@ -5,12 +5,13 @@ use scenewright_udon_asm::{END, Instruction, Label, Position, SourceMap, Value};
 
 use super::heap::{Heap, Slot};
 use crate::diagnostic::Locator;
-use crate::ir::{FunctionId, FunctionKind, Module, Site};
+use crate::ir::{FunctionId, FunctionKind, Inlining, InliningId, Module, Site};
 
 const LIBRARY_FILE: &str = "<library>";
+const TABLE_ROW: &str = "SystemUInt32Array.__Get__SystemInt32__SystemUInt32";
 
 /// A place in the code whose address may not be known yet.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Target(u32);
 
 impl Target {
@@ -25,7 +26,18 @@ pub(super) struct Code {
     size: u32,
     addresses: Vec<u32>,
     return_slots: Vec<(Slot, Target)>,
-    sites: Option<Vec<(u32, FunctionId, Site)>>,
+    return_address: Option<Slot>,
+    tables: Vec<(Slot, Vec<Target>)>,
+    sites: Option<Vec<(u32, Mark)>>,
+}
+
+/// Where instructions come from.
+#[derive(Clone, Copy)]
+struct Mark {
+    /// The one that holds them.
+    function: FunctionId,
+    site: Site,
+    inlining: Option<InliningId>,
 }
 
 impl Code {
@@ -36,6 +48,8 @@ impl Code {
             size: 0,
             addresses: vec![END],
             return_slots: Vec::new(),
+            return_address: None,
+            tables: Vec::new(),
             sites: keeps_sites.then(Vec::new),
         }
     }
@@ -65,6 +79,15 @@ impl Code {
         self.place(after);
     }
 
+    /// To the address that the call left on the stack.
+    pub fn go_back(&mut self, heap: &mut Heap) {
+        let add = || heap.add(&["__intnl_returnJump_"], "SystemUInt32", Value::Null);
+        let address = *self.return_address.get_or_insert_with(add);
+        self.add(Instruction::Push(address));
+        self.add(Instruction::Copy);
+        self.add(Instruction::JumpIndirect(address));
+    }
+
     pub fn jump(&mut self, target: Target) {
         self.add(Instruction::Jump(target.0));
     }
@@ -72,6 +95,14 @@ impl Code {
     pub fn jump_unless(&mut self, condition: Slot, target: Target) {
         self.add(Instruction::Push(condition));
         self.add(Instruction::JumpIfFalse(target.0));
+    }
+
+    pub fn jump_by_table(&mut self, heap: &mut Heap, index: Slot, targets: Vec<Target>) {
+        let table = heap.add(&["__gintnl_"], "SystemUInt32Array", Value::Null);
+        let address = heap.add(&["__intnl_"], "SystemUInt32", Value::Null);
+        self.tables.push((table, targets));
+        self.call_extern(heap.signature(TABLE_ROW), &[table, index, address]);
+        self.add(Instruction::JumpIndirect(address));
     }
 
     pub fn target(&mut self) -> Target {
@@ -88,10 +119,10 @@ impl Code {
     }
 
     /// Says where the next instructions come from.
-    pub fn mark(&mut self, function: FunctionId, site: Site) {
+    pub fn mark(&mut self, function: FunctionId, site: Site, inlining: Option<InliningId>) {
         if let Some(sites) = &mut self.sites {
             sites.pop_if(|last| last.0 == self.size);
-            sites.push((self.size, function, site));
+            sites.push((self.size, Mark { function, site, inlining }));
         }
     }
 
@@ -104,26 +135,40 @@ impl Code {
         for (slot, target) in &self.return_slots {
             heap.symbols[*slot as usize].value = Value::UInt32(self.addresses[target.0 as usize]);
         }
+        for (slot, targets) in &self.tables {
+            let items = targets.iter().map(|target| Value::UInt32(self.addresses[target.0 as usize])).collect();
+            heap.symbols[*slot as usize].value = Value::Array { ty: "SystemUInt32Array".to_owned(), items };
+        }
     }
 
     pub fn site(&self, address: u32) -> Option<Site> {
-        self.sites.as_ref()?.iter().take_while(|mark| mark.0 <= address).last().map(|mark| mark.2)
+        self.sites.as_ref()?.iter().take_while(|mark| mark.0 <= address).last().map(|mark| mark.1.site)
     }
 
     pub fn source_map(&self, module: &Module, locator: &Locator) -> SourceMap {
         let methods = module.functions.iter().map(|function| format!("{}.{}", function.class, function.name));
         let mut map = SourceMap { methods: methods.collect(), ..SourceMap::default() };
-        let mut files = HashMap::default();
-        for &(address, function, site) in self.sites.iter().flatten() {
+        let (mut files, mut calls) = (HashMap::default(), HashMap::default());
+        let mut position = |Mark { function, site, inlining }, call| {
+            let function = inlining.map_or(function, |id| module.inlinings[id.0 as usize].function);
             let source = (module[function].kind != FunctionKind::Library).then_some(site.file);
             let file = *files.entry(source).or_insert_with(|| {
                 map.files.push(source.map_or_else(|| LIBRARY_FILE.to_owned(), |_| locator.locate(site).file));
                 map.files.len() as u32 - 1
             });
             let (line, column) = source.map_or((1, 1), |file| locator.position(file, site.span.start));
-            let position = Position { address, file, method: function.0, line, column };
-            if map.positions.last().is_none_or(|last| Position { address, ..*last } != position) {
-                map.positions.push(position);
+            Position { address: 0, file, method: function.0, line, column, call }
+        };
+        for &(address, mark) in self.sites.iter().flatten() {
+            let chain = std::iter::successors(mark.inlining, |id| module.inlinings[id.0 as usize].within);
+            for id in Vec::from_iter(chain.take_while(|id| !calls.contains_key(id))).into_iter().rev() {
+                let Inlining { site, within, .. } = module.inlinings[id.0 as usize];
+                map.inlined_calls.push(position(Mark { site, inlining: within, ..mark }, within.map(|id| calls[&id])));
+                calls.insert(id, map.inlined_calls.len() as u32 - 1);
+            }
+            let next = position(mark, mark.inlining.map(|id| calls[&id]));
+            if map.positions.last().is_none_or(|last| Position { address: 0, ..*last } != next) {
+                map.positions.push(Position { address, ..next });
             }
         }
         map

@@ -8,57 +8,82 @@ use scenewright_udon_asm::Value;
 
 use super::code::Code;
 use super::heap::{Heap, Slot};
+use super::named_frames::NamedFrames;
 
-const NEW: &str = "SystemObjectArray.__ctor__SystemInt32__SystemObjectArray";
-const GET: &str = "SystemObjectArray.__Get__SystemInt32__SystemObject";
-const SET: &str = "SystemObjectArray.__Set__SystemInt32_SystemObject__SystemVoid";
+pub(super) const NEW: &str = "SystemObjectArray.__ctor__SystemInt32__SystemObjectArray";
+pub(super) const GET: &str = "SystemObjectArray.__Get__SystemInt32__SystemObject";
+pub(super) const SET: &str = "SystemObjectArray.__Set__SystemInt32_SystemObject__SystemVoid";
 const DIFFERS: &str = "SystemObject.__op_Inequality__SystemObject_SystemObject__SystemBoolean";
 
 pub(super) struct Frames {
-    saved: Vec<Slot>,
     is_busy: Slot,
-    /// Whether `top` holds a frame.
+    /// Whether a frame of this function is saved.
     is_nested: Slot,
-    top: Slot,
+    keeping: Keeping,
+}
+
+enum Keeping {
+    /// `top` is the last of `saved`, because taking it back drops the frame.
+    Own {
+        saved: Vec<Slot>,
+        top: Slot,
+    },
+    Named {
+        routines: NamedFrames,
+        table: Slot,
+    },
 }
 
 impl Frames {
-    pub fn new(heap: &mut Heap, mut saved: Vec<Slot>) -> Self {
-        let top = heap.add(&["__gintnl_frame_"], "SystemObjectArray", Value::Null);
-        // It goes last, because taking it back drops the frame.
-        saved.push(top);
-        Self {
-            saved,
-            is_busy: heap.add(&["__gintnl_busy_"], "SystemBoolean", Value::Null),
-            is_nested: heap.add(&["__gintnl_nested_"], "SystemBoolean", Value::Null),
-            top,
-        }
+    pub fn new(heap: &mut Heap, mut saved: Vec<Slot>, routines: Option<NamedFrames>) -> Self {
+        let is_busy = heap.add(&["__gintnl_busy_"], "SystemBoolean", Value::Null);
+        let is_nested = heap.add(&["__gintnl_nested_"], "SystemBoolean", Value::Null);
+        let keeping = match routines {
+            Some(routines) => Keeping::Named { routines, table: routines.table(heap, is_nested, &saved) },
+            None => {
+                let top = heap.add(&["__gintnl_frame_"], "SystemObjectArray", Value::Null);
+                saved.push(top);
+                Keeping::Own { saved, top }
+            }
+        };
+        Self { is_busy, is_nested, keeping }
     }
 
     pub fn enter(&self, heap: &mut Heap, code: &mut Code) {
         let (yes, entered) = (heap.constant(Value::Boolean(true)), code.target());
         code.jump_unless(self.is_busy, entered);
-        let frame = heap.add(&["__intnl_"], "SystemObjectArray", Value::Null);
-        code.call_extern(heap.signature(NEW), &[heap.index(self.saved.len()), frame]);
-        for (index, slot) in self.saved.iter().enumerate() {
-            code.call_extern(heap.signature(SET), &[frame, heap.index(index), *slot]);
+        match &self.keeping {
+            Keeping::Own { saved, top } => {
+                let frame = heap.new_frame();
+                code.call_extern(heap.signature(NEW), &[heap.index(saved.len()), frame]);
+                for (index, slot) in saved.iter().enumerate() {
+                    code.call_extern(heap.signature(SET), &[frame, heap.index(index), *slot]);
+                }
+                code.copy(frame, *top);
+                code.copy(yes, self.is_nested);
+            }
+            Keeping::Named { routines, table } => {
+                code.copy(*table, routines.names);
+                code.call(heap, routines.save);
+            }
         }
-        code.copy(frame, self.top);
-        code.copy(yes, self.is_nested);
         code.place(entered);
         code.copy(yes, self.is_busy);
     }
 
     pub fn leave(&self, heap: &mut Heap, code: &mut Code) {
-        let (outermost, left) = (code.target(), code.target());
-        code.jump_unless(self.is_nested, outermost);
-        for (index, slot) in self.saved.iter().enumerate() {
-            code.call_extern(heap.signature(GET), &[self.top, heap.index(index), *slot]);
+        let left = code.target();
+        code.copy(self.is_nested, self.is_busy);
+        code.jump_unless(self.is_nested, left);
+        match &self.keeping {
+            Keeping::Own { saved, top } => {
+                for (index, slot) in saved.iter().enumerate() {
+                    code.call_extern(heap.signature(GET), &[*top, heap.index(index), *slot]);
+                }
+                code.call_extern(heap.signature(DIFFERS), &[*top, heap.constant(Value::Null), self.is_nested]);
+            }
+            Keeping::Named { routines, .. } => code.call(heap, routines.restore),
         }
-        code.call_extern(heap.signature(DIFFERS), &[self.top, heap.constant(Value::Null), self.is_nested]);
-        code.jump(left);
-        code.place(outermost);
-        code.copy(heap.constant(Value::Boolean(false)), self.is_busy);
         code.place(left);
     }
 }

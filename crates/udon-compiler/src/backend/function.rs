@@ -7,7 +7,8 @@ use super::code::{Code, Target};
 use super::frames::Frames;
 use super::heap::{Heap, Slot};
 use super::liveness::{is_copied_back, live_across};
-use crate::ir::{Action, Exit, FunctionId, FunctionKind, Module, Passing, Reentry, VariableId};
+use super::named_frames::NamedFrames;
+use crate::ir::{Action, Block, Exit, FunctionId, FunctionKind, Module, Passing, Reentry, VariableId};
 
 /// The first event that the runtime sends.
 const FIRST_EVENT: &str = "_onEnable";
@@ -25,30 +26,59 @@ struct Emitter<'a, 'm> {
     module: &'m Module,
     cycles: &'a Cycles,
     linkages: &'a [Linkage],
+    /// By variable, for each parameter and result: its function, and the slot in which it is passed.
+    passed: Vec<Option<(FunctionId, Slot)>>,
+    /// The function in hand.
+    current: FunctionId,
     heap: Heap<'m>,
     code: Code,
     /// The function that runs the field initialisers, and the slot that says it has yet to.
     initializer: Option<(FunctionId, Slot)>,
-    return_address: Option<Slot>,
 }
 
 /// The heap and the code of a module, not yet linked.
 pub(super) fn emit_all(module: &Module, keeps_sites: bool) -> (Heap<'_>, Code) {
     let (mut heap, mut code, cycles) = (Heap::new(module), Code::new(keeps_sites), Cycles::of(module));
     let ids = || (0..module.functions.len() as u32).map(FunctionId);
-    let linkages: Vec<Linkage> = ids().map(|id| linkage(module, id, &cycles, &mut heap, code.target())).collect();
+    let saved = |id| live_across(module, &module[id], |action| cycles.reenters(id, action));
+    let saved: Vec<Vec<VariableId>> = ids().map(saved).collect();
+    // A recursive function is entered again all the time, so it keeps the quick way.
+    let may_share =
+        |id: &FunctionId| module.is_optimised && !module[*id].is_recursive && !saved[id.0 as usize].is_empty();
+    let sizes = ids().filter(may_share).map(|id| saved[id.0 as usize].len());
+    let named = NamedFrames::pay(sizes).then(|| NamedFrames::new(&mut heap, &mut code));
+    let linkage = |id: FunctionId| {
+        linkage(module, id, &saved[id.0 as usize], named.filter(|_| may_share(&id)), &mut heap, code.target())
+    };
+    let linkages: Vec<Linkage> = ids().map(linkage).collect();
     let initializer = ids().find(|id| module[*id].kind == FunctionKind::Initializer);
     let initializer = initializer.map(|id| (id, heap.add(&["__gintnl_fresh_"], "SystemBoolean", Value::Boolean(true))));
-    let mut emitter =
-        Emitter { module, cycles: &cycles, linkages: &linkages, heap, code, initializer, return_address: None };
+    let mut passed = vec![None; module.variables.len()];
+    for (id, linkage) in ids().zip(&linkages) {
+        let parameters = module[id].parameters.iter().map(|it| it.variable).zip(linkage.parameters.iter().copied());
+        let all = parameters.chain(module[id].result.zip(linkage.result));
+        all.for_each(|(variable, slot)| passed[variable.0 as usize] = Some((id, slot)));
+    }
+    let (cycles, linkages, current) = (&cycles, &linkages[..], FunctionId(0));
+    let mut emitter = Emitter { module, cycles, linkages, passed, current, heap, code, initializer };
     ids().for_each(|id| emitter.function(id));
     emitter.first_event();
+    if let Some((named, user)) = named.zip(ids().find(may_share)) {
+        emitter.code.mark(user, module[user].site, None);
+        named.emit(&mut emitter.heap, &mut emitter.code);
+    }
     (emitter.heap, emitter.code)
 }
 
-fn linkage(module: &Module, id: FunctionId, cycles: &Cycles, heap: &mut Heap, start: Target) -> Linkage {
+fn linkage(
+    module: &Module,
+    id: FunctionId,
+    saved: &[VariableId],
+    named: Option<NamedFrames>,
+    heap: &mut Heap,
+    start: Target,
+) -> Linkage {
     let function = &module[id];
-    let saved = live_across(module, function, |action| cycles.reenters(id, action));
     // A call on another behaviour may be a call of this very function.
     let is_open = function.entry.is_some() && !function.parameters.is_empty();
     let overwritten = live_across(module, function, |action| {
@@ -57,14 +87,14 @@ fn linkage(module: &Module, id: FunctionId, cycles: &Cycles, heap: &mut Heap, st
     // Its arguments may be its own parameters, in another order.
     let calls_itself = function.callees().any(|callee| callee == id);
     let mut passing_slot = |variable: VariableId| {
-        let is_at_risk = [&saved, &overwritten].iter().any(|variables| variables.binary_search(&variable).is_ok());
+        let is_at_risk = [saved, &overwritten].iter().any(|variables| variables.binary_search(&variable).is_ok());
         let needs_own = is_at_risk || calls_itself && Some(variable) != function.result;
         if needs_own { heap.relocate(variable) } else { heap.slot(variable) }
     };
     let parameters = function.parameters.iter().map(|parameter| passing_slot(parameter.variable)).collect();
     let result = function.result.map(passing_slot);
-    let saved: Vec<Slot> = saved.into_iter().map(|variable| heap.slot(variable)).collect();
-    Linkage { start, parameters, result, frames: (!saved.is_empty()).then(|| Frames::new(heap, saved)) }
+    let saved: Vec<Slot> = saved.iter().map(|variable| heap.slot(*variable)).collect();
+    Linkage { start, parameters, result, frames: (!saved.is_empty()).then(|| Frames::new(heap, saved, named)) }
 }
 
 impl Emitter<'_, '_> {
@@ -73,53 +103,86 @@ impl Emitter<'_, '_> {
         self.cycles.is_called(id) || self.module[id].kind == FunctionKind::Initializer
     }
 
+    fn slot(&mut self, variable: VariableId) -> Slot {
+        match self.passed[variable.0 as usize] {
+            Some((owner, slot)) if owner != self.current => slot,
+            _ => self.heap.slot(variable),
+        }
+    }
+
     fn function(&mut self, id: FunctionId) {
         let (function, linkage) = (&self.module[id], &self.linkages[id.0 as usize]);
         if function.entry.is_none() && !self.is_called(id) {
             return;
         }
+        self.current = id;
         self.enter(id);
-        let blocks: Vec<Target> = function.blocks.iter().map(|_| self.code.target()).collect();
         let has_epilogue = linkage.frames.is_some() || function.parameters.iter().any(|it| is_copied_back(it.passing));
-        let epilogue = has_epilogue.then(|| self.code.target());
-        for (index, block) in function.blocks.iter().enumerate() {
+        let is_in_place = function.result.map(|result| self.heap.slot_if_any(result)) == linkage.result.map(Some);
+        let only_returns = |block: &Block| {
+            let gives_nothing =
+                matches!(block.exit, Exit::Return(value) if value.is_none() || value == function.result);
+            block.operations.is_empty() && gives_nothing && is_in_place
+        };
+        // The blocks that only return are all one, which comes last. In an event, a jump to it ends the event at once.
+        let is_event = !has_epilogue && !self.is_called(id);
+        let end = if is_event { Target::END } else { self.code.target() };
+        let mut is_skipped: Vec<bool> = function.blocks.iter().map(only_returns).collect();
+        is_skipped[0] = false;
+        let blocks: Vec<Target> = is_skipped.iter().map(|ends| if *ends { end } else { self.code.target() }).collect();
+        let needs_end = has_epilogue || !is_event && is_skipped.contains(&true);
+        for block in &function.blocks {
+            if let Exit::Table { .. } = block.exit {
+                block.exit.successors().for_each(|row| is_skipped[row.0 as usize] = true);
+            }
+        }
+        let mut written = (0..blocks.len()).filter(|index| !is_skipped[*index]).peekable();
+        while let Some(index) = written.next() {
+            let block = &function.blocks[index];
             self.code.place(blocks[index]);
             for operation in &block.operations {
-                self.code.mark(id, operation.site);
+                self.code.mark(id, operation.site, operation.inlining);
                 self.action(&operation.action);
             }
-            self.code.mark(id, block.site);
+            self.code.mark(id, block.site, block.inlining);
+            let following = written.peek().map(|next| blocks[*next]).or(needs_end.then_some(end));
             let next = match block.exit {
-                Exit::Jump(next) => next.0 as usize,
+                Exit::Jump(next) => blocks[next.0 as usize],
                 Exit::Branch { condition, then, otherwise } => {
-                    self.code.jump_unless(self.heap.slot(condition), blocks[otherwise.0 as usize]);
-                    then.0 as usize
+                    let condition = self.slot(condition);
+                    self.code.jump_unless(condition, blocks[otherwise.0 as usize]);
+                    blocks[then.0 as usize]
+                }
+                Exit::Table { index, .. } => {
+                    let targets = block.exit.successors().flat_map(|row| function[row].exit.successors());
+                    let (index, targets) = (self.slot(index), targets.map(|it| blocks[it.0 as usize]).collect());
+                    self.code.jump_by_table(&mut self.heap, index, targets);
+                    continue;
                 }
                 Exit::Return(value) => {
                     if let Some((value, result)) = value.zip(linkage.result) {
                         self.code.copy(self.heap.slot(value), result);
                     }
-                    match epilogue {
-                        Some(_) if index + 1 == blocks.len() => {}
-                        Some(epilogue) => self.code.jump(epilogue),
-                        None => self.leave(id),
+                    if !has_epilogue && following != Some(end) {
+                        self.leave(id);
+                        continue;
                     }
-                    continue;
+                    end
                 }
             };
-            if next != index + 1 {
-                self.code.jump(blocks[next]);
+            if following != Some(next) {
+                self.code.jump(next);
             }
         }
-        if let Some(epilogue) = epilogue {
-            self.code.place(epilogue);
+        if needs_end {
+            self.code.place(end);
             self.leave(id);
         }
     }
 
     fn enter(&mut self, id: FunctionId) {
         let (function, linkage) = (&self.module[id], &self.linkages[id.0 as usize]);
-        self.code.mark(id, function.site);
+        self.code.mark(id, function.site, None);
         if let Some(entry) = &function.entry {
             self.code.export(entry);
             if self.is_called(id) {
@@ -127,8 +190,12 @@ impl Emitter<'_, '_> {
             }
         }
         self.code.place(linkage.start);
-        if function.entry.is_some() {
-            self.initialize();
+        match self.initializer {
+            Some((initializer, is_fresh)) if initializer == id => {
+                self.code.copy(self.heap.constant(Value::Boolean(false)), is_fresh)
+            }
+            _ if function.entry.is_some() => self.initialize(),
+            _ => {}
         }
         if let Some(frames) = &linkage.frames {
             frames.enter(&mut self.heap, &mut self.code);
@@ -153,19 +220,19 @@ impl Emitter<'_, '_> {
         if !self.is_called(id) {
             return self.code.jump(Target::END);
         }
-        let add = || self.heap.add(&["__intnl_returnJump_"], "SystemUInt32", Value::Null);
-        let address = *self.return_address.get_or_insert_with(add);
-        self.code.add(Instruction::Push(address));
-        self.code.add(Instruction::Copy);
-        self.code.add(Instruction::JumpIndirect(address));
+        self.code.go_back(&mut self.heap);
     }
 
     fn action(&mut self, action: &Action) {
         match action {
-            Action::Copy { to, from } => self.code.copy(self.heap.slot(*from), self.heap.slot(*to)),
+            Action::Copy { to, from } => {
+                let (from, to) = (self.slot(*from), self.slot(*to));
+                self.code.copy(from, to);
+            }
             Action::Extern(call) => {
                 for variable in call.inputs.iter().chain(&call.result) {
-                    self.code.add(Instruction::Push(self.heap.slot(*variable)));
+                    let slot = self.slot(*variable);
+                    self.code.add(Instruction::Push(slot));
                 }
                 self.code.add(Instruction::Extern(self.heap.extern_slot(call.signature)));
             }
@@ -173,14 +240,16 @@ impl Emitter<'_, '_> {
                 let (callee, linkage) = (&self.module[*function], &self.linkages[function.0 as usize]);
                 let passed = || callee.parameters.iter().zip(arguments.iter().zip(&linkage.parameters));
                 for (_, (argument, slot)) in passed().filter(|(it, _)| it.passing != Passing::Out) {
-                    self.code.copy(self.heap.slot(*argument), *slot);
+                    let argument = self.slot(*argument);
+                    self.code.copy(argument, *slot);
                 }
                 self.code.call(&mut self.heap, linkage.start);
                 for (_, (argument, slot)) in passed().filter(|(it, _)| is_copied_back(it.passing)) {
                     self.code.copy(*slot, self.heap.slot(*argument));
                 }
                 if let Some((slot, result)) = linkage.result.zip(*result) {
-                    self.code.copy(slot, self.heap.slot(result));
+                    let result = self.slot(result);
+                    self.code.copy(slot, result);
                 }
             }
         }
@@ -191,7 +260,6 @@ impl Emitter<'_, '_> {
         let Some((initializer, is_fresh)) = self.initializer else { return };
         let done = self.code.target();
         self.code.jump_unless(is_fresh, done);
-        self.code.copy(self.heap.constant(Value::Boolean(false)), is_fresh);
         self.code.call(&mut self.heap, self.linkages[initializer.0 as usize].start);
         self.code.place(done);
     }
@@ -200,7 +268,7 @@ impl Emitter<'_, '_> {
     fn first_event(&mut self) {
         let Some((initializer, _)) = self.initializer else { return };
         if self.code.entries.iter().all(|entry| entry.name != FIRST_EVENT) {
-            self.code.mark(initializer, self.module[initializer].site);
+            self.code.mark(initializer, self.module[initializer].site, None);
             self.code.export(FIRST_EVENT);
             self.initialize();
             self.code.jump(Target::END);

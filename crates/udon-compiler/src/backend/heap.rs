@@ -22,6 +22,7 @@ pub(super) struct Heap<'m> {
     counts: HashMap<String, u32>,
     constants: Vec<Slot>,
     indexes: Vec<Slot>,
+    new_frame: Option<Slot>,
     stem: String,
 }
 
@@ -38,6 +39,7 @@ impl<'m> Heap<'m> {
             counts: HashMap::default(),
             constants: Vec::new(),
             indexes: Vec::new(),
+            new_frame: None,
             stem: String::new(),
         };
         for field in &module.fields {
@@ -61,6 +63,10 @@ impl<'m> Heap<'m> {
             self.symbols.len() as Slot - 1
         });
         *self.variables[id.0 as usize].insert(slot)
+    }
+
+    pub fn slot_if_any(&self, id: VariableId) -> Option<Slot> {
+        self.variables[id.0 as usize]
     }
 
     pub fn slot(&mut self, id: VariableId) -> Slot {
@@ -116,6 +122,12 @@ impl<'m> Heap<'m> {
         let slot = self.add(&["__const_"], value.ty().unwrap_or("SystemObject"), value.clone());
         self.constants.push(slot);
         slot
+    }
+
+    /// Where a frame is while it is filled.
+    pub fn new_frame(&mut self) -> Slot {
+        let slot = self.new_frame.unwrap_or_else(|| self.add(&["__gintnl_frame_"], "SystemObjectArray", Value::Null));
+        *self.new_frame.insert(slot)
     }
 
     /// A constant that indexes a frame.

@@ -9,6 +9,7 @@ mod frames;
 mod function;
 mod heap;
 mod liveness;
+mod named_frames;
 
 use scenewright_udon_api::Api;
 use scenewright_udon_asm::{HEAP_LIMIT, Program, Test, verify};

@@ -34,7 +34,7 @@ impl<'a> Judge<'_, 'a> {
             if !can_enter || !(is_called || is_network_call || test.is_some() || world.event(id).is_some()) {
                 continue;
             }
-            let is_frame_event = !is_called && matches!(member.name, "Update" | "LateUpdate" | "FixedUpdate");
+            let is_frame_event = !is_called && matches!(member.name, "Start" | "Update" | "LateUpdate" | "FixedUpdate");
             let entry = Entry { method: id, is_frame_event, test };
             let Some(&position) = positions.get(layout.entry.as_str()) else {
                 positions.insert(&layout.entry, self.contract.entries.len());

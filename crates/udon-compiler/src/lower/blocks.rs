@@ -62,7 +62,7 @@ impl Frame {
                 Exit::Branch { condition, then, otherwise } => {
                     Exit::Branch { condition, then: place(then), otherwise: place(otherwise) }
                 }
-                exit @ Exit::Return(_) => exit,
+                exit @ (Exit::Return(_) | Exit::Table { .. }) => exit,
             };
         }
         self.blocks
@@ -83,7 +83,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn emit(&mut self, action: Action) {
         let site = self.site();
         if let Some(operations) = &mut self.frame.open {
-            operations.push(Operation { action, site });
+            operations.push(Operation { action, site, inlining: None });
         }
     }
 
@@ -95,7 +95,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn exit(&mut self, exit: Exit) {
         let Some(operations) = self.frame.open.take() else { return };
         exit.successors().for_each(|label| self.frame.labels[label.0 as usize].is_reached = true);
-        self.frame.blocks.push(Block { operations, exit, site: self.frame.site });
+        self.frame.blocks.push(Block { operations, exit, site: self.frame.site, inlining: None });
     }
 
     pub(super) fn jump(&mut self, label: Label) {

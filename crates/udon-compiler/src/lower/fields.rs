@@ -17,7 +17,7 @@ use crate::syntax::Modifiers;
 const WAKE: &str = "__initialize";
 
 /// Structs by their Udon names, with their number of fields and the value of a field that a constructor leaves out.
-const STRUCTS: [(&str, usize, f32); 7] = [
+pub(crate) const STRUCTS: [(&str, usize, f32); 7] = [
     ("UnityEngineVector2", 2, 0.0),
     ("UnityEngineVector3", 3, 0.0),
     ("UnityEngineVector4", 4, 0.0),
@@ -28,7 +28,7 @@ const STRUCTS: [(&str, usize, f32); 7] = [
 ];
 
 /// The static properties of vectors, `Quaternion` and `Color` that never change. A struct takes its first numbers.
-const PRESETS: [(&str, [f32; 4]); 21] = [
+pub(crate) const PRESETS: [(&str, [f32; 4]); 21] = [
     ("zero", [0.0; 4]),
     ("one", [1.0; 4]),
     ("right", [1.0, 0.0, 0.0, 0.0]),

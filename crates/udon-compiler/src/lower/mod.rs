@@ -26,6 +26,8 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
+pub(crate) use fields::{PRESETS, STRUCTS};
+
 use crate::behaviour::Contract;
 use crate::bind::Constant;
 use crate::diagnostic::Problem;

@@ -6,7 +6,8 @@ use scenewright_udon_compiler::{Options, Source, compile};
 
 use crate::harness::{FIXTURES, codes, compile_text, programs, subject};
 
-const OPTIONS: Options = Options { tests: true, source_map: true, defines: Vec::new(), roots: None };
+const OPTIONS: Options =
+    Options { tests: true, source_map: true, unoptimised: false, defines: Vec::new(), roots: None };
 
 #[test]
 fn line_ends_and_a_byte_order_mark_change_nothing() {

@@ -6,5 +6,6 @@ mod diagnostics;
 mod faulty_types;
 mod harness;
 mod manual;
+mod optimiser;
 mod separate;
 mod values;

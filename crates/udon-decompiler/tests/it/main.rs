@@ -3,4 +3,5 @@
 mod generator;
 mod inputs;
 mod meaning;
+mod optimised;
 mod rendering;

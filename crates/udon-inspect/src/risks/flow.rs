@@ -166,6 +166,7 @@ impl<'a> Analysis<'a> {
         step.site = block.site;
         match block.exit {
             Exit::Jump(next) => vec![(next.0 as usize, step.state)],
+            Exit::Table { .. } => block.exit.successors().map(|next| (next.0 as usize, step.state.clone())).collect(),
             Exit::Branch { condition, then, otherwise } => {
                 let comparison = step.state.comparison(condition);
                 let mut ways = [(then, true, step.state.clone()), (otherwise, false, step.state)];

@@ -20,9 +20,14 @@ pub const WORLD: Sources = &[("World.cs", include_str!("../fixtures/World.cs"))]
 
 /// Programs that have passed the verifier, or else the first fault.
 pub fn compile(sources: Sources) -> Result<Vec<Program>, String> {
+    compile_as(sources, false)
+}
+
+pub fn compile_as(sources: Sources, unoptimised: bool) -> Result<Vec<Program>, String> {
     let sources = Vec::from_iter(sources.iter().map(|(name, text)| Source::new(*name, *text)));
     let defines = vec!["UDON_TEST".to_owned()];
-    let options = compiler::Options { tests: true, source_map: true, defines, ..compiler::Options::default() };
+    let options =
+        compiler::Options { tests: true, source_map: true, unoptimised, defines, ..compiler::Options::default() };
     let compilation = compiler::compile(&sources, Api::core(), &options);
     if let Some(error) = compilation.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         let at = &error.location;

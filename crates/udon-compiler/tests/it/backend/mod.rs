@@ -131,11 +131,11 @@ fn the_text_and_the_heap_file_make_the_same_program() {
 
 #[test]
 fn each_extern_maps_to_the_start_of_its_expression() {
-    let program = program("\npublic void Go() {\n  Debug.Log(Half(4));\n}\nint Half(int n) => n / 2;");
+    let program = program("\npublic void Go() {\n  Debug.Log(Half(four));\n}\nint Half(int n) => n / 2; int four = 4;");
     let map = program.source_map.as_ref().unwrap();
     let externs = program.instructions().filter(|(_, instruction)| matches!(instruction, Instruction::Extern(_)));
     let places = externs.map(|(address, _)| map.position(address).unwrap());
     let places: Vec<_> = places.map(|it| (map.methods[it.method as usize].as_str(), it.line, it.column)).collect();
-    assert_eq!(places, [("Subject.Go", 3, 3), ("Subject.Half", 5, 20)]);
+    assert_eq!(places, [("Subject.Half", 5, 20), ("Subject.Go", 3, 3)]);
     assert_eq!(map.files, ["Subject.cs"]);
 }

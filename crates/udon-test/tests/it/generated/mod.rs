@@ -5,6 +5,7 @@ mod collections;
 mod expressions;
 mod objects;
 mod patterns;
+mod shapes;
 mod statements;
 
 use std::ops::Range;
@@ -97,7 +98,7 @@ pub fn program(seed: u64) -> String {
     let mut writer =
         Writer { random, lines, types, locals, methods, result: None, loops: 0, names: 0, objects: Default::default() };
     writer.object_types();
-    PROGRAM.lines().for_each(|line| writer.line(line.into()));
+    PROGRAM.lines().chain(shapes::MEMBERS.lines()).for_each(|line| writer.line(line.into()));
     writer.object_fields();
     closures::MEMBERS.lines().for_each(|line| writer.line(line.into()));
     for ty in writer.types.clone() {

@@ -22,6 +22,10 @@ impl Writer {
         if self.one_in(4) {
             return self.object_statement(&name);
         }
+        if self.one_in(4) {
+            let text = self.shape(line, &name);
+            return self.line(text);
+        }
         let text = match self.random.u8(..if nesting == 0 { 10 } else { 21 }) {
             16 | 17 => return self.closure(&name, nesting),
             18 | 19 => return self.collection(&name, ty),

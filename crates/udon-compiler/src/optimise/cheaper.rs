@@ -1,0 +1,122 @@
+//! Chooses externs that do the same for less.
+
+use super::body::{Body, Exit, Kind, Op};
+use super::context::{Context, Scalar};
+use super::effects::{CHARACTER, Operator};
+use super::types::Ty;
+use crate::ir::FunctionKind;
+
+const ONE_CHARACTER: &str = "SystemString.__ToCharArray__SystemInt32_SystemInt32__SystemCharArray";
+pub(super) const CHARACTER_AT: &str = "SystemCharArray.__Get__SystemInt32__SystemChar";
+
+/// Recognises what lowering spelt out: a string's indexer, and the cast of a `float` to an `int`.
+pub(super) fn recognise(cx: &mut Context, body: &mut Body) {
+    let is_start = |cx: &Context, op: &Op| {
+        op.callee().map(|id| cx.callee(id)).is_some_and(|callee| {
+            callee.result == Ty::DOUBLE && callee.operator == Operator::Convert || callee.signature == ONE_CHARACTER
+        })
+    };
+    if !body.ops().any(|op| is_start(cx, op)) {
+        return;
+    }
+    let reads = body.mentions().reads;
+    for index in 0..body.blocks.len() {
+        let mut at = index;
+        for op in std::mem::take(&mut body.blocks[index].ops) {
+            let feeds = |first: &&Op| {
+                let between = first.result.filter(|it| it.is_local() && reads[it.0 as usize] == 1);
+                between.is_some() && between == op.inputs.first().copied() && is_start(cx, first)
+            };
+            match body.blocks[at].ops.last().filter(feeds).cloned() {
+                Some(first) if character(cx, body, at, &first, &op).is_some() => {}
+                Some(first) => match truncate(cx, body, at, &first, &op) {
+                    Some(after) => at = after,
+                    None => body.blocks[at].ops.push(op),
+                },
+                None => body.blocks[at].ops.push(op),
+            }
+        }
+    }
+    super::graph::tidy(body);
+}
+
+fn character(cx: &mut Context, body: &mut Body, block: usize, first: &Op, second: &Op) -> Option<()> {
+    let constant = |op: &Op, at| cx.whole(*op.inputs.get(at)?, Ty::INT);
+    let is_indexer = cx.callee(second.callee()?).signature == CHARACTER_AT
+        && (constant(first, 2), constant(second, 1)) == (Some(1), Some(0));
+    let id = is_indexer.then(|| cx.extern_named(CHARACTER))??;
+    *body.blocks[block].ops.last_mut()? = Op::call(id, &first.inputs[..2], second.result, first.origin);
+    Some(())
+}
+
+/// Spells out each string's indexer again.
+pub(super) fn expand_characters(cx: &mut Context, body: &mut Body) {
+    if !body.ops().any(|op| cx.operator_of(op) == Operator::Character) {
+        return;
+    }
+    let (Some(cut), Some(get)) = (cx.extern_named(ONE_CHARACTER), cx.extern_named(CHARACTER_AT)) else { return };
+    let (zero, one) = (cx.int(0), cx.int(1));
+    for index in 0..body.blocks.len() {
+        for op in std::mem::take(&mut body.blocks[index].ops) {
+            if cx.operator_of(&op) != Operator::Character {
+                body.blocks[index].ops.push(op);
+                continue;
+            }
+            let array = body.add_local(cx.callee(cut).result);
+            let first = Op::call(cut, &[op.inputs[0], op.inputs[1], one], Some(array), op.origin);
+            body.blocks[index].ops.extend([first, Op::call(get, &[array, zero], op.result, op.origin)]);
+        }
+    }
+}
+
+/// `(int)x` is `x < 0 ? CeilToInt(x) : FloorToInt(x)`: two externs, where the way through `double` takes five.
+fn truncate(cx: &mut Context, body: &mut Body, block: usize, widen: &Op, call: &Op) -> Option<usize> {
+    let Kind::Call(function) = call.kind else { return None };
+    let function = &cx.module[function];
+    let is_cast = function.kind == FunctionKind::Library && function.name == "DoubleToInt";
+    let number = (is_cast && cx.callee(widen.callee()?).inputs[0] == Ty::FLOAT).then_some(widen.inputs[0])?;
+    let up = cx.extern_named("UnityEngineMathf.__CeilToInt__SystemSingle__SystemInt32")?;
+    let down = cx.extern_named("UnityEngineMathf.__FloorToInt__SystemSingle__SystemInt32")?;
+    let (at_least, zero) = (cx.operator(Operator::AtLeast, Ty::FLOAT)?, cx.scalar(Ty::FLOAT, Scalar::Real(0.0)));
+    let (is_positive, origin) = (body.add_local(Ty::BOOL), widen.origin);
+    let after = body.add_block(Vec::new(), body.blocks[block].exit, body.blocks[block].origin);
+    let [then, otherwise] = [down, up]
+        .map(|id| body.add_block(vec![Op::call(id, &[number], call.result, origin)], Exit::Jump(after), origin));
+    let block = &mut body.blocks[block];
+    *block.ops.last_mut()? = Op::call(at_least, &[number, zero], Some(is_positive), origin);
+    (block.exit, block.origin) = (Exit::branch(is_positive, then, otherwise), origin);
+    Some(after)
+}
+
+/// Udon branches only on false, so a test whose other side comes next is turned round.
+pub(super) fn invert_tests(cx: &mut Context, body: &mut Body, is_absorbed: &[bool]) {
+    let (mut reads, mut next) = (None, body.blocks.len());
+    for index in (0..body.blocks.len()).rev().filter(|index| !is_absorbed[*index]) {
+        let next = std::mem::replace(&mut next, index);
+        let Exit::Branch { condition, then, otherwise, .. } = body.blocks[index].exit else { continue };
+        let is_wanted = then != otherwise && otherwise == next;
+        if is_wanted
+            && condition.is_local()
+            && reads.get_or_insert_with(|| body.mentions().reads)[condition.0 as usize] == 1
+        {
+            invert(cx, body, index);
+        }
+    }
+}
+
+/// For a block whose condition nothing else reads.
+fn invert(cx: &mut Context, body: &mut Body, index: usize) -> Option<()> {
+    let block = &mut body.blocks[index];
+    let Exit::Branch { condition, then, otherwise, .. } = block.exit else { return None };
+    let test = block.ops.iter_mut().rev().find(|op| op.writes(condition))?;
+    let callee = cx.callee(test.callee()?);
+    let (operator, ty) = (callee.operator, *callee.inputs.first()?);
+    let id = match callee.signature.strip_prefix("UnityEngineObject.__op_").and_then(|it| it.split_once("__")) {
+        Some(("Equality", rest)) => cx.extern_named(&format!("UnityEngineObject.__op_Inequality__{rest}")),
+        Some(("Inequality", rest)) => cx.extern_named(&format!("UnityEngineObject.__op_Equality__{rest}")),
+        _ => cx.operator(operator.opposite(ty)?, ty),
+    }?;
+    test.kind = Kind::Extern(id, crate::ir::Reentry::Never);
+    block.exit = Exit::branch(condition, otherwise, then);
+    Some(())
+}
