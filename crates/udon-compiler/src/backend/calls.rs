@@ -1,6 +1,6 @@
 //! Which functions can be entered again while they run.
 
-use crate::ir::{Action, FunctionId, Module, Reentry};
+use crate::ir::{Action, Function, FunctionId, Module, Reentry, Value, VariableId};
 
 /// The cycles of a module's calls. Everything outside the behaviour counts as one more function, which some externs
 /// call, and which calls the entry points.
@@ -47,6 +47,13 @@ pub(crate) fn mark_recursion(module: &mut Module) {
     for (index, function) in module.functions.iter_mut().enumerate() {
         function.is_recursive = graph[index].iter().any(|callee| component[*callee as usize] == component[index]);
     }
+}
+
+/// Whether it calls itself, or sends the event that it is.
+pub(super) fn expects_reentry(module: &Module, function: &Function) -> bool {
+    let is_own_name = |input: &VariableId| matches!(&module[*input].value, Value::String(name) if function.entry.as_ref() == Some(name));
+    function.is_recursive
+        || function.operations().any(|it| runs_entries(&it.action) && it.action.reads().iter().any(is_own_name))
 }
 
 fn runs_entries(action: &Action) -> bool {

@@ -2,7 +2,7 @@
 
 use scenewright_udon_asm::{Instruction, Value};
 
-use super::calls::Cycles;
+use super::calls::{Cycles, expects_reentry};
 use super::code::{Code, Target};
 use super::frames::Frames;
 use super::heap::{Heap, Slot};
@@ -42,9 +42,9 @@ pub(super) fn emit_all(module: &Module, keeps_sites: bool) -> (Heap<'_>, Code) {
     let ids = || (0..module.functions.len() as u32).map(FunctionId);
     let saved = |id| live_across(module, &module[id], |action| cycles.reenters(id, action));
     let saved: Vec<Vec<VariableId>> = ids().map(saved).collect();
-    // A recursive function is entered again all the time, so it keeps the quick way.
-    let may_share =
-        |id: &FunctionId| module.is_optimised && !module[*id].is_recursive && !saved[id.0 as usize].is_empty();
+    let may_share = |id: &FunctionId| {
+        module.is_optimised && !saved[id.0 as usize].is_empty() && !expects_reentry(module, &module[*id])
+    };
     let sizes = ids().filter(may_share).map(|id| saved[id.0 as usize].len());
     let named = NamedFrames::pay(sizes).then(|| NamedFrames::new(&mut heap, &mut code));
     let linkage = |id: FunctionId| {

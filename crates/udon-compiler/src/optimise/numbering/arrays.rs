@@ -35,7 +35,8 @@ impl Numbering<'_, '_> {
             }
             let (written, wanted) = (self.offset(index), self.offset(call.values[1]));
             let is_other_index = written.0 == wanted.0 && written.1 != wanted.1;
-            if !is_other_index && !(array != call.values[0] && self.is_new(array) && self.is_new(call.values[0])) {
+            let is_other_array = array != call.values[0] && self.is_new(array) && self.is_new(call.values[0]);
+            if !is_other_index && !is_other_array {
                 break;
             }
             state = before;
