@@ -268,13 +268,10 @@ impl<'a> Binder<'_, 'a> {
                 self.error(&rules::WRONG_KIND, name.span, format!("`{}` is not static, and needs an object", name.text))
             }
         };
-        if self.world.declaration(node.ty).is_some()
-            && !self.world.declaration(node.ty).is_some_and(|class| self.world[class].is_plain)
-            && !self.world.is_interface(node.ty)
-            && !(self.world.is_behaviour(node.ty) || matches!(node.kind, Kind::This))
-            && !self.world.is_user_enum(node.ty)
-            && self.world.special_storage(node.ty).is_none()
-        {
+        let (world, ty) = (self.world, node.ty);
+        let has_objects = world.is_plain(ty) || world.is_behaviour(ty) || matches!(node.kind, Kind::This);
+        let has_values = world.is_interface(ty) || world.is_user_enum(ty) || world.special_storage(ty).is_some();
+        if world.declaration(ty).is_some() && !has_objects && !has_values {
             self.unsupported(
                 name.span,
                 &format!("a member of an object of `{}`, which Udon cannot make", self.show(node.ty)),

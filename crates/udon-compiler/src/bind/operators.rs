@@ -131,11 +131,8 @@ impl<'a> Binder<'_, 'a> {
             }
             _ => {}
         }
-        if operator.is_equality() {
-            [left, right] = match self.compare_tuples(operator, [left, right], span) {
-                Ok(result) => return result,
-                Err(operands) => operands,
-            };
+        if operator.is_equality() && self.are_tuples(&left, &right) {
+            return self.compare_tuples(operator, [left, right], span);
         }
         if let Some(ty) = self.delegate_operands(operator, &left, &right) {
             return self.on_delegates(operator, [left, right], ty, span);

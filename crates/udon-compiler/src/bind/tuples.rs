@@ -174,16 +174,13 @@ impl<'a> Binder<'_, 'a> {
         Ok(Node::new(Kind::Tuple(items.collect()), to, span).after(steps))
     }
 
-    /// `==` or `!=` on two tuples. It gives other operands back.
-    pub(super) fn compare_tuples(
-        &mut self,
-        operator: BinaryOperator,
-        operands: [Node<'a>; 2],
-        span: Span,
-    ) -> Result<Node<'a>, [Node<'a>; 2]> {
-        let Some((count, _)) = self.item_count(&operands[0]).zip(self.item_count(&operands[1])) else {
-            return Err(operands);
-        };
+    pub(super) fn are_tuples(&self, left: &Node, right: &Node) -> bool {
+        self.item_count(left).is_some() && self.item_count(right).is_some()
+    }
+
+    /// `==` or `!=`.
+    pub(super) fn compare_tuples(&mut self, operator: BinaryOperator, operands: [Node<'a>; 2], span: Span) -> Node<'a> {
+        let count = self.item_count(&operands[0]).unwrap_or_default();
         let mut steps = Vec::new();
         let [left, right] = operands.map(|node| {
             let node = self.evaluated(node, &mut steps);
@@ -194,7 +191,7 @@ impl<'a> Binder<'_, 'a> {
             self.implicit(test, Type::BOOL)
         });
         let joiner = if operator == BinaryOperator::Equal { BinaryOperator::AndAlso } else { BinaryOperator::OrElse };
-        Ok(Node::joined(joiner, tests.collect(), span).after(steps))
+        Node::joined(joiner, tests.collect(), span).after(steps)
     }
 
     /// The same value, with all of its effects moved to the steps.
