@@ -130,7 +130,8 @@ impl Emitter<'_, '_> {
         let mut is_skipped: Vec<bool> = function.blocks.iter().map(only_returns).collect();
         is_skipped[0] = false;
         let blocks: Vec<Target> = is_skipped.iter().map(|ends| if *ends { end } else { self.code.target() }).collect();
-        let needs_end = has_epilogue || !is_event && is_skipped.contains(&true);
+        let returns = function.blocks.iter().any(|block| matches!(block.exit, Exit::Return(_)));
+        let needs_end = has_epilogue && returns || !is_event && is_skipped.contains(&true);
         for block in &function.blocks {
             if let Exit::Table { .. } = block.exit {
                 block.exit.successors().for_each(|row| is_skipped[row.0 as usize] = true);

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::body::{self, Body, Kind, Mentions, Op, Origin, Var};
 use super::context::{ConstantValue, Context};
-use super::switches::{Tables, make_tables};
+use super::switches::Tables;
 use super::types::Ty;
 use super::{cheaper, slots};
 use crate::ir::{
@@ -26,7 +26,7 @@ struct Exporter<'m> {
     slots: Vec<Option<u32>>,
 }
 
-pub(super) fn export(cx: Context, bodies: Vec<Option<Body>>) -> Module {
+pub(super) fn export(cx: Context, bodies: Vec<Option<(Body, Tables)>>) -> Module {
     let module = cx.module;
     let (mut variables, mut kept) = (Vec::new(), vec![None; module.variables.len()]);
     for (variable, kept) in module.variables.iter().zip(&mut kept) {
@@ -62,7 +62,7 @@ pub(super) fn export(cx: Context, bodies: Vec<Option<Body>>) -> Module {
 }
 
 impl Exporter<'_> {
-    fn function(&mut self, number: usize, source: &Function, body: Option<Body>) -> Function {
+    fn function(&mut self, number: usize, source: &Function, body: Option<(Body, Tables)>) -> Function {
         let mut function = Function {
             name: source.name.clone(),
             class: source.class.clone(),
@@ -73,8 +73,7 @@ impl Exporter<'_> {
             blocks: Vec::new(),
             ..*source
         };
-        let Some(mut body) = body else { return function };
-        let tables = make_tables(&mut self.cx, &mut body);
+        let Some((mut body, tables)) = body else { return function };
         cheaper::invert_tests(&mut self.cx, &mut body, &tables.is_absorbed);
         (self.locals, self.slots) = (vec![None; body.locals.len()], slots::share(&self.cx, &body));
         let own = &self.passed[number];

@@ -62,8 +62,9 @@ pub(crate) fn optimise(module: &Module, api: &Api) -> Module {
                 improve(&mut cx, &mut body, &mut plan.room);
             }
             finish(&mut cx, &mut body);
+            let tables = switches::make_tables(&mut cx, &mut body);
             pending.extend(body.ops().filter_map(|op| op.function()));
-            finished[function] = Some(body);
+            finished[function] = Some((body, tables));
         }
     }
     export::export(cx, finished)

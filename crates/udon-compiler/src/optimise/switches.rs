@@ -13,11 +13,11 @@ use crate::ir::Value;
 const MAX_ROWS: i128 = 1024;
 const INDEX_OF: &str = "SystemArray.__IndexOf__SystemArray_SystemObject__SystemInt32";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Tables {
     /// By block, whose branch then stands for the table: its condition is the index.
     pub rows: HashMap<usize, Vec<usize>>,
-    /// By block: whether its test went into a table.
+    /// By block: whether nothing reaches it any more, as when its test went into a table.
     pub is_absorbed: Vec<bool>,
 }
 
@@ -75,9 +75,27 @@ pub(super) fn make_tables(cx: &mut Context, body: &mut Body) -> Tables {
         block.ops.extend(ops);
         block.exit = Exit::branch(index, at, at);
         tables.rows.insert(blocks[kept], rows);
-        blocks[kept + 1..].iter().for_each(|block| tables.is_absorbed[*block] = true);
     }
+    drop_unreached(body, &mut tables);
     tables
+}
+
+/// Besides the tests, a table may leave out a case that its index cannot have.
+fn drop_unreached(body: &mut Body, tables: &mut Tables) {
+    tables.is_absorbed.fill(true);
+    let mut pending = vec![0];
+    while let Some(block) = pending.pop() {
+        if std::mem::take(&mut tables.is_absorbed[block]) {
+            match tables.rows.get(&block) {
+                Some(rows) => pending.extend(rows),
+                None => pending.extend(body.blocks[block].exit.targets()),
+            }
+        }
+    }
+    for (index, block) in body.blocks.iter_mut().enumerate().filter(|(index, _)| tables.is_absorbed[*index]) {
+        (block.ops, block.exit) = (Vec::new(), Exit::Return);
+        tables.rows.remove(&index);
+    }
 }
 
 fn link(cx: &Context, body: &Body, block: usize) -> Option<Link> {

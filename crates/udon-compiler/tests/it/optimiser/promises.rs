@@ -144,6 +144,23 @@ fn sums_are_regrouped_only_with_sums() {
 }
 
 #[test]
+fn no_call_is_left_where_nothing_reaches() {
+    let table = "public int a = 6; int Down(int n) => n > 0 ? Down(n - 1) + 1 : 0;
+        int Lost(int n) => n > 0 ? Lost(n - 1) + Down(n) : 0;
+        public int Pick() { int x; switch (a & 3) { case 0: x = 4; break; case 1: x = 5; break; case 2: x = Down(a); break;
+            case 3: x = 7; break; default: x = Lost(a); break; } return x == 0 ? Pick() : x; }
+        public void Go() { result = Pick(); }";
+    assert_eq!(result(table), "6");
+    let locals = String::from_iter((0..9).map(|at| format!("int v{at} = a + {at};")));
+    let sum = String::from_iter((0..9).map(|at| format!("a += v{at};")));
+    let endless = format!(
+        "public int a; public void Spin() {{ {locals} while (true) {{ SendCustomEvent(\"Go\"); {sum} }} }}
+        public void Go() {{ if (a > 0) Spin(); result = 1; }}"
+    );
+    assert_eq!(result(&endless), "1");
+}
+
+#[test]
 fn counters_near_the_ends_of_int_do_not_wrap() {
     for (head, passes) in [
         ("for (int i = 0; i < low; i++)", "0"),
