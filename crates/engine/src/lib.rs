@@ -33,6 +33,8 @@ pub use scenewright_oversight::{
 pub use scenewright_plan::{AccessMode, Action, Hazard, Policy, Reason, Risk};
 pub use scenewright_project::{Progress, STACK_BYTES};
 pub use search::find_operation;
+pub use scenewright_editor::Situation;
+pub use session::{Composer, SKILL_PREFIX};
 pub use session::{Act, FileDiff, Overseer, Prospect, allowable, call_anywhere, files_for_reading, known_projects};
 pub use session::{
     ApplyOptions, Called, FileChange, Gated, MAX_NESTING, MAX_REQUEST_BYTES, MAX_STEPS, Measured, Outcome, Planned,

@@ -15,6 +15,7 @@ mod vrchat;
 pub use failure::Failure;
 pub use host::{Host, Listed, Offer};
 pub use invocation::{Invocation, Start};
+pub use open_scene::{Ids, Memory, OpenScene, settings};
 pub use table::Surface;
 
 pub const SURFACES: &[&Surface] = &[&vrchat::SURFACE, &tsukimi::SURFACE];

@@ -5,6 +5,7 @@ use std::fs;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use scenewright_avatar::Fields;
+use scenewright_engine::Situation;
 use scenewright_files::{AssetPath, Code, Error, Files, Result};
 use scenewright_project::{ObjectFile, ObjectId, Project};
 use scenewright_yaml::{Guid, Value};
@@ -33,17 +34,20 @@ pub struct OpenScene<'a> {
 
 impl Call<'_> {
     pub fn open_scene(&self) -> Result<OpenScene<'_>> {
-        let situation = self.session()?.open_in_editor()?;
-        let active = situation.as_ref().map(|situation| situation.active_scene());
-        Ok(OpenScene {
-            memory: &self.host.memory,
-            in_editor: active.map(|scene| scene.map(|scene| scene.path.clone()).unwrap_or_default()),
-            is_dirty: active.flatten().is_some_and(|scene| scene.dirty),
-        })
+        Ok(self.host.memory.scene(self.session()?.open_in_editor()?.as_ref()))
     }
 }
 
 impl Memory {
+    pub fn scene(&self, editor: Option<&Situation>) -> OpenScene<'_> {
+        let active = editor.map(Situation::active_scene);
+        OpenScene {
+            memory: self,
+            in_editor: active.map(|scene| scene.map(|scene| scene.path.clone()).unwrap_or_default()),
+            is_dirty: active.flatten().is_some_and(|scene| scene.dirty),
+        }
+    }
+
     pub fn open(&self, files: &Files, scene: &AssetPath) {
         self.lock().scene = Some((scene.to_string(), files.guid_of(scene).ok().flatten()));
     }

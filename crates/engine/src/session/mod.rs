@@ -5,6 +5,7 @@ mod apply;
 mod audit;
 mod clearance;
 mod compile_gate;
+mod composer;
 mod consent;
 mod contact;
 mod defaults;
@@ -61,6 +62,7 @@ use serde_json::Value as Json;
 
 pub use apply::ApplyOptions;
 pub use clearance::{Act, Prospect};
+pub use composer::{Composer, SKILL_PREFIX};
 pub use escape::escape_hidden;
 pub use file_changes::{FileChange, Verb};
 pub use file_diffs::FileDiff;

@@ -82,9 +82,9 @@ fn unknown_operations() -> Vec<String> {
     vec!["unknown".into()]
 }
 
-struct Draft {
+pub(super) struct Draft {
     changes: Changes,
-    details: Details,
+    pub details: Details,
     /// All but its id, text and risk.
     reply: Planned,
     /// Of an editor that is not linked.
@@ -92,7 +92,7 @@ struct Draft {
 }
 
 /// The steps whose result is known now.
-struct Head<'a> {
+pub(super) struct Head<'a> {
     drafter: Drafter<'a>,
     steps: Vec<RanStep>,
     write: Write,
@@ -102,13 +102,23 @@ struct Head<'a> {
 
 impl Session {
     pub(super) fn plan_request(&self, request: &Request, progress: Progress<'_>) -> Result<Planned> {
-        let Draft { changes, details, reply, unsaved_work } =
-            self.workspace.read(|| without_panic(|| self.draft(request, progress)))?;
+        let draft = self.workspace.read(|| without_panic(|| self.draft(request, progress)))?;
+        self.keep(draft, request.only_reads())
+    }
+
+    /// Of a change that will not be applied.
+    pub(super) fn preview(Draft { details, reply, unsaved_work, .. }: Draft) -> Planned {
+        let reasons: Vec<_> = details.reasons.into_iter().chain(unsaved_work).collect();
+        let risk = if reasons.is_empty() { Risk::Edit } else { Risk::Risky };
+        Planned { text: details.body, risk, reasons: fitting(&reasons, LIST_BYTES), ..reply }
+    }
+
+    pub(super) fn keep(&self, Draft { changes, details, reply, unsaved_work }: Draft, only_reads: bool) -> Result<Planned> {
         let id = Id::random();
         let replaced = self.workspace.store()?.save_plan(&self.client, &id, changes, &details)?;
 
         let reasons: Vec<_> = details.reasons.iter().cloned().chain(unsaved_work).collect();
-        let risk = match (reasons.is_empty(), request.only_reads()) {
+        let risk = match (reasons.is_empty(), only_reads) {
             (false, _) => Risk::Risky,
             (true, false) => Risk::Edit,
             (true, true) => Risk::Read,
@@ -144,12 +154,24 @@ impl Session {
         glance: &Arc<Glance>,
         progress: Progress<'_>,
     ) -> Result<Draft> {
-        let first_change = steps.iter().position(|step| !step.form.only_reads()).unwrap_or(steps.len());
+        let first_change = first_change(steps);
         let exact = first_change + steps[first_change..].iter().take_while(|step| step.is_on_files()).count();
-        let mut head = self.draft_head(&steps[..exact], glance, progress)?;
+        let head = self.draft_head(&steps[..exact], glance, progress)?;
+        self.draft_from(head, request, steps, failure, glance, progress)
+    }
+
+    pub(super) fn draft_from<'a>(
+        &'a self,
+        mut head: Head<'a>,
+        request: &Request,
+        steps: &[RequestedStep],
+        failure: Option<Error>,
+        glance: &Arc<Glance>,
+        progress: Progress<'_>,
+    ) -> Result<Draft> {
         // Only a scene can be copied unsaved. Anything else is saved first, and so is edited only at the apply.
         if head.contact.iter().flat_map(|contact| &contact.unsaved).any(|path| !glance.has_copy(path)) {
-            head = self.draft_head(&steps[..first_change], glance, progress)?;
+            head = self.draft_head(&steps[..first_change(steps)], glance, progress)?;
         }
         let Head { mut drafter, steps: mut ran, mut write, contact } = head;
         let results = drafter.results.clone();
@@ -261,6 +283,10 @@ impl Session {
             ran.push(step);
         }
         progress(steps.len(), steps.len(), "Checking the result");
+        self.close_head(drafter, ran, glance)
+    }
+
+    pub(super) fn close_head<'a>(&self, mut drafter: Drafter<'a>, mut ran: Vec<RanStep>, glance: &Glance) -> Result<Head<'a>> {
         let write = drafter.finish_write(&ran)?;
         let mut contact = None;
         if let Some(first) =
@@ -289,6 +315,10 @@ impl Session {
         };
         Ok(Some(if is_risky { seen.with_contents(&editor)? } else { seen }))
     }
+}
+
+fn first_change(steps: &[RequestedStep]) -> usize {
+    steps.iter().position(|step| !step.form.only_reads()).unwrap_or(steps.len())
 }
 
 fn operations(steps: &[RequestedStep]) -> Vec<String> {

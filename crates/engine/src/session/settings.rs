@@ -104,7 +104,9 @@ pub(super) fn read_only() -> Error {
 
 fn expect_allowable(name: &str) -> Result<()> {
     let names = allowable();
-    if names.iter().any(|known| known == name) {
+    // Only the REST front end knows its skills.
+    let is_word = |skill: &str| !skill.is_empty() && skill.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+    if names.iter().any(|known| known == name) || name.strip_prefix(super::SKILL_PREFIX).is_some_and(is_word) {
         return Ok(());
     }
     Err(Error::not_found(format!("{} is not an operation that changes anything.", quoted(name)))
