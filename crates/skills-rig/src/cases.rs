@@ -48,7 +48,12 @@ impl Case {
         for (path, bytes) in after.iter().filter(|(path, bytes)| before.get(*path) != Some(bytes)) {
             bytes.iter().for_each(|bytes| written.put(std::path::Path::new(self.skill).join(path), bytes));
         }
-        if !has_editor && after != before && !own_plans.is_empty() && rig.tree() == after && rig.host.applied().len() == plans_so_far {
+        if !has_editor
+            && after != before
+            && !own_plans.is_empty()
+            && rig.tree() == after
+            && rig.host.applied().len() == plans_so_far
+        {
             own_plans.iter().rev().for_each(|plan| rig.undo(&plan.plan_id));
             assert!(rig.tree() == before, "the undo left other bytes");
         }
@@ -62,11 +67,13 @@ pub fn check_all(families: &[&'static [Module]], module: &str, fixture: &Rig, ca
     let untested: Vec<_> = skills().map(|it| it.name).filter(|name| cases.iter().all(|it| it.skill != *name)).collect();
     let (only, written) = (std::env::var("SCENEWRIGHT_SKILL").unwrap_or_default(), fixture.copy(families));
     let fails = |case: &&Case| {
-        let skill = skills().find(|it| it.name == case.skill).unwrap_or_else(|| panic!("{module} has no {}", case.skill));
+        let skill =
+            skills().find(|it| it.name == case.skill).unwrap_or_else(|| panic!("{module} has no {}", case.skill));
         let failed = catch_unwind(AssertUnwindSafe(|| case.run(skill, fixture, families, &written))).is_err();
         failed.then(|| eprintln!("That was {} {}\n", case.skill, case.args)).is_some()
     };
-    let failed: Vec<_> = cases.iter().filter(|case| case.skill.contains(&only)).filter(fails).map(|it| it.skill).collect();
+    let failed: Vec<_> =
+        cases.iter().filter(|case| case.skill.contains(&only)).filter(fails).map(|it| it.skill).collect();
     assert!(failed.is_empty() && untested.is_empty(), "failed: {failed:?}; with no case: {untested:?}");
     written.verify();
 }

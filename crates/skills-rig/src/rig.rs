@@ -115,7 +115,10 @@ impl Rig {
 
     /// Of every object of [`SCENE`], depth first.
     pub fn paths(&self) -> Json {
-        crate::column(&self.read("unity_scene", "hierarchy", json!({"file": SCENE, "limit": 10_000}))["objects"], "path")
+        crate::column(
+            &self.read("unity_scene", "hierarchy", json!({"file": SCENE, "limit": 10_000}))["objects"],
+            "path",
+        )
     }
 
     /// The gate gets a yes whenever it asks.
@@ -165,7 +168,8 @@ impl Rig {
     }
 
     pub(crate) fn tree(&self) -> Tree {
-        let is_kept = |entry: &walkdir::DirEntry| !["Library", "Temp", "Logs"].iter().any(|name| entry.file_name() == *name);
+        let is_kept =
+            |entry: &walkdir::DirEntry| !["Library", "Temp", "Logs"].iter().any(|name| entry.file_name() == *name);
         let paths = WalkDir::new(&self.root).into_iter().filter_entry(is_kept).map(|entry| entry.unwrap().into_path());
         paths.map(|path| (path.strip_prefix(&self.root).unwrap().to_owned(), fs::read(&path).ok())).collect()
     }

@@ -145,7 +145,9 @@ impl Args {
     /// Names ignore letter case.
     fn fit(parameters: &[Parameter], given: &Map<String, Json>) -> Result<Self, Faults> {
         let (mut fitted, mut faults, mut seen) = (Map::new(), Faults::default(), Vec::new());
-        for (typed, value) in given.iter().filter(|(typed, _)| !RESERVED.iter().any(|it| it.eq_ignore_ascii_case(typed))) {
+        for (typed, value) in
+            given.iter().filter(|(typed, _)| !RESERVED.iter().any(|it| it.eq_ignore_ascii_case(typed)))
+        {
             let found = parameters.iter().find(|parameter| parameter.name.eq_ignore_ascii_case(typed));
             let Some(Parameter { name, ty, .. }) = found.filter(|parameter| !seen.contains(&parameter.name)) else {
                 faults.unknown.push((typed.clone(), close_to(typed, parameters)));
@@ -156,7 +158,8 @@ impl Args {
                 _ if value.is_null() => {}
                 Some(value) => drop(fitted.insert((*name).to_owned(), value)),
                 None => {
-                    let message = format!("`{name}` takes a value of the type {}, not {:.60}.", ty.name(), value.to_string());
+                    let message =
+                        format!("`{name}` takes a value of the type {}, not {:.60}.", ty.name(), value.to_string());
                     faults.mistyped.push((name, message));
                 }
             }

@@ -55,10 +55,14 @@ impl Prepared {
         self.sequel.job = None;
         let (host, session) = (Arc::clone(host), Arc::clone(session));
         let work = move || {
-            let progress = |done, total: usize, message: &str| host.jobs.report(&id, (done * 99 / total.max(done).max(1)) as u8, message);
+            let progress = |done, total: usize, message: &str| {
+                host.jobs.report(&id, (done * 99 / total.max(done).max(1)) as u8, message)
+            };
             let ending = match self.carry_out(&host, &session, yes, &progress) {
                 Ok(Committed::Done(mut results)) => results.pop().unwrap_or(Ok(Json::Null)),
-                Ok(Committed::Asks(_)) => Err(Error::new(Code::NeedsApproval, "Nothing ran: it now needs a yes.").next_step("Call it again.")),
+                Ok(Committed::Asks(_)) => {
+                    Err(Error::new(Code::NeedsApproval, "Nothing ran: it now needs a yes.").next_step("Call it again."))
+                }
                 Err(error) => Err(error),
             };
             host.jobs.end(&id, ending);
@@ -73,7 +77,9 @@ impl Prepared {
             if let Some(plan_id) = self.plan.as_ref().map(|plan| plan.plan_id.clone()) {
                 let options = ApplyOptions { approved: false, keep: false, strict: false };
                 let first = || session.apply(Some(&plan_id), options, progress);
-                let Some(outcome) = self.pass(session, &mut yes, progress, first)? else { return Ok(Committed::Asks(Box::new(self))) };
+                let Some(outcome) = self.pass(session, &mut yes, progress, first)? else {
+                    return Ok(Committed::Asks(Box::new(self)));
+                };
                 later.extend(outcome.steps.into_iter().map(|step| step.result));
                 host.note_applied(Applied { plan_id, time: Timestamp::now(), calls: std::mem::take(&mut self.calls) });
             }

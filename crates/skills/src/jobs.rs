@@ -73,7 +73,9 @@ impl Jobs {
 
     pub(crate) fn start(&self, id: &str, kind: &'static str) {
         let (mut all, now) = (lock(&self.all), Timestamp::now());
-        if let Some(oldest) = all.iter().position(|job| job.status != JobStatus::Running).filter(|_| all.len() >= MAX_JOBS) {
+        if let Some(oldest) =
+            all.iter().position(|job| job.status != JobStatus::Running).filter(|_| all.len() >= MAX_JOBS)
+        {
             all.remove(oldest);
         }
         let (status, events) = (JobStatus::Running, vec![(now, 0, "Started".to_owned())]);
@@ -91,7 +93,11 @@ impl Jobs {
 
     pub(crate) fn end(&self, id: &str, ending: Result<Json>) {
         self.change(id, |job| {
-            job.events.push((job.updated, 100, ending.as_ref().map_or_else(Error::to_string, |_| "Completed".to_owned())));
+            job.events.push((
+                job.updated,
+                100,
+                ending.as_ref().map_or_else(Error::to_string, |_| "Completed".to_owned()),
+            ));
             match ending {
                 Ok(result) => (job.status, job.result) = (JobStatus::Completed, result),
                 Err(error) => (job.status, job.error) = (JobStatus::Failed, Some(error)),

@@ -33,7 +33,8 @@ impl Target {
 
     /// The object whose `id` an operation gave.
     pub fn made(file: &AssetPath, result: &Json) -> Result<Self> {
-        let id = ObjectId::parse(text(&result["id"])).ok_or_else(|| Error::new(Code::Internal, "An edit gave no id."))?;
+        let id =
+            ObjectId::parse(text(&result["id"])).ok_or_else(|| Error::new(Code::Internal, "An edit gave no id."))?;
         Ok(Self { file: file.clone(), id })
     }
 }
@@ -84,7 +85,10 @@ impl Call<'_, '_> {
         let is_one = |file: &ObjectFile, component| {
             let found = project.class_of(file, component).ok().flatten();
             let mut names = found.iter().flat_map(|found| found.bases.iter().chain([&found.full_name]));
-            names.any(|name| name.eq_ignore_ascii_case(class) || name.rsplit('.').next().is_some_and(|it| it.eq_ignore_ascii_case(class)))
+            names.any(|name| {
+                name.eq_ignore_ascii_case(class)
+                    || name.rsplit('.').next().is_some_and(|it| it.eq_ignore_ascii_case(class))
+            })
         };
         self.objects_where(|file, object| file.components(object).into_iter().any(|component| is_one(file, component)))
     }
@@ -130,7 +134,8 @@ impl Call<'_, '_> {
         let is_at = |file: &ObjectFile, id, fold: fn(&str) -> String| {
             let own = || fold(&file.path_of(id)[1..]);
             let rest = || path.strip_prefix(file.path().stem())?.strip_prefix('/');
-            file.name(id).to_lowercase().ends_with(&leaf) && (own() == fold(&path) || rest().is_some_and(|rest| own() == fold(rest)))
+            file.name(id).to_lowercase().ends_with(&leaf)
+                && (own() == fold(&path) || rest().is_some_and(|rest| own() == fold(rest)))
         };
         self.only(typed, is_at)
     }

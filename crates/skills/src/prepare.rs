@@ -76,22 +76,39 @@ impl Host {
             // The plan as a whole was refused, as by the compile gate.
             let blamed = error.step.and_then(|step| attempts.ends.iter().position(|end| *end >= step));
             match blamed.or((attempts.ends.len() == 1).then_some(0)) {
-                Some(call) if !attempts.failed_calls.contains_key(&call) => drop(attempts.failed_calls.insert(call, error)),
+                Some(call) if !attempts.failed_calls.contains_key(&call) => {
+                    drop(attempts.failed_calls.insert(call, error))
+                }
                 None if attempts.ends.len() > 1 => attempts.max_calls = Some(1),
                 _ => return Err(error),
             }
         }
     }
 
-    fn run_row(&self, composer: &mut Composer<'_>, manner: Manner, next: Next<'_>, attempts: &mut Attempts) -> Result<Prepared> {
+    fn run_row(
+        &self,
+        composer: &mut Composer<'_>,
+        manner: Manner,
+        next: Next<'_>,
+        attempts: &mut Attempts,
+    ) -> Result<Prepared> {
         attempts.ends.clear();
         let (mut results, mut calls, mut sequel) = (Vec::new(), Vec::new(), Sequel::default());
         while let Some(Request { skill, args }) = next(&results).filter(|_| attempts.max_calls != Some(results.len())) {
             let (index, steps, given) = (results.len(), composer.steps(), args.all().clone());
             let failed_items = attempts.failed_items.entry(index).or_default();
             let (items_seen, nesting, must_restart, own) = Default::default();
-            let mut call =
-                Call { host: self, args, skill, composer, sequel: own, failed_items, items_seen, nesting, must_restart };
+            let mut call = Call {
+                host: self,
+                args,
+                skill,
+                composer,
+                sequel: own,
+                failed_items,
+                items_seen,
+                nesting,
+                must_restart,
+            };
             let result = attempts.failed_calls.get(&index).cloned().map_or_else(|| call.run(skill), Err);
             let Call { sequel: own, must_restart, .. } = call;
             let has_changed = composer.steps() > steps;

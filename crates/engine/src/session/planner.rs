@@ -113,7 +113,11 @@ impl Session {
         Planned { text: details.body, risk, reasons: fitting(&reasons, LIST_BYTES), ..reply }
     }
 
-    pub(super) fn keep(&self, Draft { changes, details, reply, unsaved_work }: Draft, only_reads: bool) -> Result<Planned> {
+    pub(super) fn keep(
+        &self,
+        Draft { changes, details, reply, unsaved_work }: Draft,
+        only_reads: bool,
+    ) -> Result<Planned> {
         let id = Id::random();
         let replaced = self.workspace.store()?.save_plan(&self.client, &id, changes, &details)?;
 
@@ -286,7 +290,12 @@ impl Session {
         self.close_head(drafter, ran, glance)
     }
 
-    pub(super) fn close_head<'a>(&self, mut drafter: Drafter<'a>, mut ran: Vec<RanStep>, glance: &Glance) -> Result<Head<'a>> {
+    pub(super) fn close_head<'a>(
+        &self,
+        mut drafter: Drafter<'a>,
+        mut ran: Vec<RanStep>,
+        glance: &Glance,
+    ) -> Result<Head<'a>> {
         let write = drafter.finish_write(&ran)?;
         let mut contact = None;
         if let Some(first) =

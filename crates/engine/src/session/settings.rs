@@ -23,7 +23,10 @@ pub fn allowable() -> Vec<String> {
     let changing = registry::entries().filter(|entry| edits(&entry.main) || entry.live.as_ref().is_some_and(edits));
     let unplanned: BTreeSet<_> = registry::entries().filter_map(|entry| Some(entry.main.unplanned()?.name)).collect();
     let names = changing.map(|entry| format!("{}.{}", entry.info.tool, entry.info.op));
-    names.filter(|name| name != "unity_editor.batch").chain(unplanned.into_iter().chain([UNDO]).map(str::to_owned)).collect()
+    names
+        .filter(|name| name != "unity_editor.batch")
+        .chain(unplanned.into_iter().chain([UNDO]).map(str::to_owned))
+        .collect()
 }
 
 /// The projects that this user has worked on, and that are still there.
@@ -105,7 +108,8 @@ pub(super) fn read_only() -> Error {
 fn expect_allowable(name: &str) -> Result<()> {
     let names = allowable();
     // Only the REST front end knows its skills.
-    let is_word = |skill: &str| !skill.is_empty() && skill.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+    let is_word =
+        |skill: &str| !skill.is_empty() && skill.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'_'));
     if names.iter().any(|known| known == name) || name.strip_prefix(super::SKILL_PREFIX).is_some_and(is_word) {
         return Ok(());
     }

@@ -1,0 +1,3 @@
+//! Calls each skill, and checks its effect.
+
+mod game_object;
