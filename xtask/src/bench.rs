@@ -8,6 +8,7 @@ mod http_client;
 mod live;
 mod mrtk;
 mod project;
+mod rest;
 mod servers;
 mod start;
 mod udon;
@@ -45,6 +46,7 @@ enum Group {
     Project,
     Live,
     Http,
+    Rest,
     Avatar,
     Udon,
     UdonMachine,
@@ -101,6 +103,9 @@ pub fn run(Options { corpus, runs, only, binary: given }: Options) -> Result<()>
     }
     if wanted(Group::Http) {
         rows.extend(http::measure(&binary, scratch.path(), runs)?);
+    }
+    if wanted(Group::Rest) {
+        rows.extend(rest::measure(&binary, scratch.path(), runs)?);
     }
     if wanted(Group::Avatar) {
         rows.extend(avatar::measure(&binary, &corpus.join("vrchat/modular-avatar"), scratch.path(), runs)?);

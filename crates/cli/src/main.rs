@@ -18,6 +18,7 @@ mod panel;
 mod picture;
 mod progress;
 mod refactor;
+mod rest;
 mod search;
 mod serve;
 mod setup;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use scenewright_engine::{Files, Reply, Result, escape_hidden};
 use scenewright_panel::Panel;
-use scenewright_serve::{Limits, Options, ServedProject, default_port};
+use scenewright_serve::{Limits, Options, REST_PORTS, ServedProject, default_port};
 use serde_json::json;
 
 use crate::output;
@@ -23,6 +23,8 @@ pub struct Arguments {
     port: Option<u16>,
     #[command(flatten)]
     surface: crate::surface::Choice,
+    #[command(flatten)]
+    rest: crate::rest::Choice,
     /// The address to listen on. Any but loopback needs a token
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1", value_parser = address)]
     host: IpAddr,
@@ -58,6 +60,7 @@ fn serve(project: Option<PathBuf>, arguments: Arguments, json: bool) -> Result<(
         projects,
         port,
         surface,
+        rest,
         host,
         token,
         allow_origin,
@@ -75,8 +78,10 @@ fn serve(project: Option<PathBuf>, arguments: Arguments, json: bool) -> Result<(
     let projects = ServedProject::name_all(roots)?;
     let limits = Limits { rate: max_rate, connections: max_connections, timeout: Duration::from_secs(read_timeout) };
     let offer = surface.offer();
-    let address = (host, port.unwrap_or_else(|| default_port(offer))).into();
-    let options = Options { address, token, origins: allow_origin, hosts: allow_host, limits, offer };
+    let rest = rest.options(port.is_none());
+    let usual_port = if rest.is_some() { *REST_PORTS.start() } else { default_port(offer) };
+    let address = (host, port.unwrap_or(usual_port)).into();
+    let options = Options { address, token, origins: allow_origin, hosts: allow_host, limits, offer, rest };
     let panel = Panel::new(projects.iter().map(|project| project.root.clone()).collect())?;
     scenewright_serve::serve(&options, &projects, panel.router(), |bound| {
         output::print(&ready(bound, &options, &projects, &panel.link(bound), warning), json);
@@ -120,6 +125,7 @@ fn ready(
     lines.extend(
         options.offer.map(|offer| format!("Tools: the {} of --surface {}", offer.tool_count(), offer.surface.name)),
     );
+    lines.extend(options.rest.as_ref().map(|_| format!("REST:  {base}  for {}", projects[0].root.display())));
     lines.push(format!("Panel: {panel}"));
     lines.push("The panel's link can approve plans, so keep it from agents. Ctrl-C stops the server.".into());
     lines.extend(options.token().map(|_| "Clients must send the token as `Authorization: Bearer TOKEN`.".into()));
@@ -133,6 +139,7 @@ fn ready(
         "port": bound.port(),
         "sse": format!("{base}/sse"),
         "health": format!("{base}/health"),
+        "rest": options.rest.as_ref().map(|_| &base),
         "panel": panel,
         "surface": options.offer.map(|offer| offer.surface.name),
         "needs_token": options.token().is_some(),

@@ -21,8 +21,11 @@ pub use reply::{Reply, Verdict};
 pub use resources::{resource_call, resources};
 pub use rules::rules;
 pub use scenewright_compile::Level;
+pub use scenewright_editor::Situation;
+pub use scenewright_editor::{compile::Diagnostic, console::Entry as ConsoleEntry};
 pub use scenewright_files::{Code, Error, Files, OWN_PACKAGE, Result};
 pub use scenewright_link::EditorInfo;
+pub use scenewright_link::State as EditorState;
 pub use scenewright_ops::{CompilerChoice, Effect, Image};
 pub use scenewright_ops_assets::{OwnPackage, new_project_files, ship_own_package};
 pub use scenewright_ops_diff::{LooseFile, LooseOptions, diff_loose_files, diff_unmerged_file};
@@ -33,10 +36,9 @@ pub use scenewright_oversight::{
 pub use scenewright_plan::{AccessMode, Action, Hazard, Policy, Reason, Risk};
 pub use scenewright_project::{Progress, STACK_BYTES};
 pub use search::find_operation;
-pub use scenewright_editor::Situation;
-pub use session::{Composer, SKILL_PREFIX};
 pub use session::{Act, FileDiff, Overseer, Prospect, allowable, call_anywhere, files_for_reading, known_projects};
 pub use session::{
     ApplyOptions, Called, FileChange, Gated, MAX_NESTING, MAX_REQUEST_BYTES, MAX_STEPS, Measured, Outcome, Planned,
     Question, Session, Status, StepResult, StepStatus, Verb, escape_hidden,
 };
+pub use session::{Composer, Lookout, Note, SKILL_PREFIX, Standing};

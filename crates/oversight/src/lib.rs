@@ -4,6 +4,7 @@ mod audit;
 mod clients;
 mod folder;
 mod projects;
+mod requests;
 mod settings;
 mod waiting;
 
@@ -14,4 +15,5 @@ pub use audit::{
 pub use clients::{Caller, Client, Register};
 pub use folder::Folder;
 pub use projects::{KnownProject, known_projects};
+pub use requests::AllowRequest;
 pub use waiting::{Claim, LIFETIME_SECONDS, Slot, Waiting};

@@ -31,6 +31,7 @@ const FILES: &[(&str, &str)] = embedded![
     "parts/plan.js",
     "parts/profile.js",
     "parts/ranks.js",
+    "parts/requests.js",
     "parts/states.js",
     "parts/text.js",
     "parts/tree.js",

@@ -50,11 +50,15 @@ impl Projects {
         let (id, mut faults) = (id_of(root), Vec::new());
         let overseer = self.overseer(&id).map_err(|error| faults.push(error)).ok();
         let policy = overseer.as_ref().and_then(|it| it.session().policy().map_err(|error| faults.push(error)).ok());
+        let requests = overseer.as_ref().and_then(|it| it.allow_requests().ok()).unwrap_or_default();
         let waiting = overseer.and_then(|it| it.waiting().map_err(|error| faults.push(error)).ok());
         let waiting: Vec<_> = waiting.iter().flatten().map(plans::brief).collect();
         faults.dedup();
         let (name, root) = (name(root), root.to_string_lossy());
-        json!({"id": id, "name": name, "root": root, "policy": policy, "waiting": waiting, "faults": faults})
+        json!({
+            "id": id, "name": name, "root": root, "policy": policy, "waiting": waiting, "requests": requests,
+            "faults": faults,
+        })
     }
 }
 

@@ -16,6 +16,7 @@ pub fn router(panel: Panel) -> Router {
         .route("/undo", post(plans::undo))
         .route("/history", get(plans::history))
         .route("/policy", get(policy::choices).post(policy::set))
+        .route("/request", post(policy::answer_request))
         .route("/read", post(reads::read))
         .route("/log", get(reads::log))
         .route("/clients", get(reads::clients))

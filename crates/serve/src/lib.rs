@@ -16,7 +16,8 @@ mod worker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use http::{Limits, Options, ServedProject, default_port, serve, serve_panel};
+pub use http::{Limits, Options, Rest, ServedProject, default_port, serve, serve_panel};
+pub use scenewright_rest::{PORTS as REST_PORTS, Settings as RestSettings};
 pub use scenewright_surface::{Offer, SURFACES};
 pub use stdio::serve_stdio;
 

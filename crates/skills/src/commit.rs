@@ -115,8 +115,14 @@ impl Prepared {
         match gated {
             Gated::NeedsApproval(question) => self.question = Some(question),
             Gated::Ran(outcome) if outcome.status == Status::Done => return Ok(Some(outcome)),
-            Gated::Ran(Outcome { failure, text, .. }) => {
-                return Err(failure.unwrap_or_else(|| Error::new(Code::NotDone, "The change failed.")).next_step(text));
+            Gated::Ran(Outcome { failure, text, files_total, irreversible, .. }) => {
+                let mut error = failure.unwrap_or_else(|| Error::new(Code::NotDone, "The change failed."));
+                // These codes tell a client that nothing ran, and that it may call again.
+                let invites_retry = matches!(error.code, Code::EditorBusy | Code::Stale | Code::NeedsApproval);
+                if invites_retry && (files_total > 0 || !irreversible.is_empty()) {
+                    error.code = Code::NotDone;
+                }
+                return Err(error.next_step(text));
             }
         }
         Ok(None)

@@ -45,6 +45,16 @@ impl Prepared {
         let asks = |plan: &Planned| plan.prospect.as_ref().map_or(plan.risk == Risk::Risky, |it| it.needs_approval);
         self.plan.as_ref().is_some_and(asks)
     }
+
+    /// Whether the last call goes on after its reply.
+    pub fn is_job(&self) -> bool {
+        self.sequel.job.is_some()
+    }
+
+    /// Whether the last call does something besides its plan, which an undo of the plan would leave.
+    pub fn has_sequel(&self) -> bool {
+        !self.sequel.finishes.is_empty()
+    }
 }
 
 /// What one attempt learns, for the next.
@@ -54,6 +64,8 @@ struct Attempts {
     failed_items: HashMap<usize, HashMap<usize, Error>>,
     /// How many steps the plan had after each call.
     ends: Vec<usize>,
+    /// The call that has begun and not returned, which is to blame for a panic.
+    running: Option<usize>,
     is_restarting: bool,
     max_calls: Option<usize>,
 }
@@ -75,7 +87,7 @@ impl Host {
             };
             // The plan as a whole was refused, as by the compile gate.
             let blamed = error.step.and_then(|step| attempts.ends.iter().position(|end| *end >= step));
-            match blamed.or((attempts.ends.len() == 1).then_some(0)) {
+            match attempts.running.take().or(blamed).or((attempts.ends.len() == 1).then_some(0)) {
                 Some(call) if !attempts.failed_calls.contains_key(&call) => {
                     drop(attempts.failed_calls.insert(call, error))
                 }
@@ -109,8 +121,10 @@ impl Host {
                 nesting,
                 must_restart,
             };
+            attempts.running = Some(index);
             let result = attempts.failed_calls.get(&index).cloned().map_or_else(|| call.run(skill), Err);
             let Call { sequel: own, must_restart, .. } = call;
+            attempts.running = None;
             let has_changed = composer.steps() > steps;
             match &result {
                 Err(error) if must_restart || has_changed || composer.is_spoiled() => {

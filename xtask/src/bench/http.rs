@@ -24,9 +24,9 @@ const PLANS: usize = 40;
 const CALLS: usize = 100_000;
 
 /// A server that ends with this value.
-struct Listening {
+pub struct Listening {
     child: Child,
-    port: u16,
+    pub port: u16,
 }
 
 pub fn measure(binary: &Path, scratch: &Path, runs: usize) -> Result<Vec<Row>> {
@@ -184,9 +184,13 @@ impl Listening {
     }
 
     fn ours(desk: &Desk, binary: &Path) -> Result<Self> {
+        Self::ours_with(desk, binary, &[])
+    }
+
+    pub fn ours_with(desk: &Desk, binary: &Path, flags: &[&str]) -> Result<Self> {
         // A fast machine would reach the default rate limit.
         let serve = "--json serve --port 0 --max-rate 1000000".split(' ');
-        let mut server = Self::start(desk.our_command(binary).args(serve).stdout(Stdio::piped()), 0)?;
+        let mut server = Self::start(desk.our_command(binary).args(serve).args(flags).stdout(Stdio::piped()), 0)?;
         let mut ready = String::new();
         BufReader::new(server.child.stdout.as_mut().context("no pipe")?).read_line(&mut ready)?;
         server.port = port(&ready, "port")?;

@@ -17,6 +17,12 @@ pub struct Client {
     last_id: u64,
 }
 
+pub struct Reply {
+    pub status: String,
+    pub etag: Option<String>,
+    pub body: String,
+}
+
 impl Client {
     pub fn stateless(port: u16) -> Result<Self> {
         let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
@@ -57,18 +63,27 @@ impl Client {
     fn post(&mut self, headers: &str, message: &Json) -> Result<String> {
         let in_session = |id| format!("mcp-session-id: {id}\r\nmcp-protocol-version: {WITH_SESSION}\r\n");
         let (session, body) = (self.session.as_ref().map(in_session).unwrap_or_default(), message.to_string());
+        let headers = format!("accept: application/json, text/event-stream\r\n{session}{headers}");
+        let Reply { status, body, .. } = self.send("POST /mcp", &headers, &body)?;
+        ensure!(status.starts_with('2'), "{status}: {body}");
+        Ok(body)
+    }
+
+    /// `line` is a method and a path, and each of `headers` ends with its line break.
+    pub fn send(&mut self, line: &str, headers: &str, body: &str) -> Result<Reply> {
         let request = format!(
-            "POST /mcp HTTP/1.1\r\nhost: 127.0.0.1:{}\r\naccept: application/json, text/event-stream\r\n\
-             content-type: application/json\r\ncontent-length: {}\r\n{session}{headers}\r\n{body}",
+            "{line} HTTP/1.1\r\nhost: 127.0.0.1:{}\r\ncontent-type: application/json\r\ncontent-length: {}\r\n{headers}\r\n{body}",
             self.port,
             body.len()
         );
         self.stream.get_mut().write_all(request.as_bytes())?;
 
-        let (status, mut length) = (self.line()?, None);
+        let status = self.line()?.split(' ').nth(1).context("no status")?.to_owned();
+        let (mut length, mut etag) = ((status == "304").then_some(0), None);
         while let Some((name, value)) = self.line()?.split_once(": ") {
             match &*name.to_lowercase() {
                 "content-length" => length = Some(value.parse()?),
+                "etag" => etag = Some(value.to_owned()),
                 "mcp-session-id" => self.session = Some(value.to_owned()),
                 _ => (),
             }
@@ -81,9 +96,7 @@ impl Client {
                 break;
             }
         }
-        let body = String::from_utf8(body)?;
-        ensure!(status.starts_with("HTTP/1.1 2"), "{status}: {body}");
-        Ok(body)
+        Ok(Reply { status, etag, body: String::from_utf8(body)? })
     }
 
     fn line(&mut self) -> Result<String> {

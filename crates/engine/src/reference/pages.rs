@@ -52,17 +52,17 @@ fn tool_page(tool: &Tool) -> String {
 fn the_reference_is_current() {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs");
     let (folder, pages) = (docs.join("reference"), pages());
+    // The REST crate writes the table of skills.
+    let own_files = || fs::read_dir(&folder).unwrap().flatten().filter(|file| file.file_name() != "skills.md");
     if std::env::var_os("SCENEWRIGHT_WRITE_DOCS").is_some() {
-        if folder.exists() {
-            fs::remove_dir_all(&folder).unwrap();
-        }
         fs::create_dir_all(&folder).unwrap();
+        own_files().for_each(|file| fs::remove_file(file.path()).unwrap());
         pages.iter().for_each(|(path, text)| fs::write(docs.join(path), text).unwrap());
     }
     for (path, text) in &pages {
         let written = fs::read_to_string(docs.join(path)).unwrap_or_default();
         assert!(written == *text, "docs/{path} is stale: run `cargo xtask docs`");
     }
-    let on_disk = fs::read_dir(folder).unwrap().flatten().filter(|file| file.path().extension() == Some("md".as_ref()));
+    let on_disk = own_files().filter(|file| file.path().extension() == Some("md".as_ref()));
     assert_eq!(on_disk.count(), pages.len() - 1, "docs/reference has a page too many: run `cargo xtask docs`");
 }

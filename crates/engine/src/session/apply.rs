@@ -93,7 +93,7 @@ impl Session {
         schedule.commanded.as_ref().map(|_| Ok(self.editors()?.active()?.info().project.clone())).transpose()
     }
 
-    fn expect_unchanged(&self, job: &Job, details: &Details, files: &Files, glance: &Glance) -> Result<()> {
+    pub(super) fn expect_unchanged(&self, job: &Job, details: &Details, files: &Files, glance: &Glance) -> Result<()> {
         let mut changed = self.editor_changes(job, &details.schedule, glance)?;
         if changed.is_empty() {
             changed = details.fingerprint.stale(files)?;

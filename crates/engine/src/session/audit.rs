@@ -46,6 +46,18 @@ impl Witness {
     }
 }
 
+/// A call as a front end with a protocol of its own saw it.
+pub struct Note<'a> {
+    pub what: &'a str,
+    pub args: &'a Json,
+    pub status: &'a str,
+    pub is_read: bool,
+    pub plan_id: Option<&'a str>,
+    /// The protocol's code, and the message.
+    pub failure: Option<(&'a str, &'a str)>,
+    pub ms: u64,
+}
+
 /// A call that has begun.
 pub(super) struct Visit<'a> {
     session: &'a Session,
@@ -69,6 +81,16 @@ impl Session {
     /// For a call that a front end answers by itself.
     pub fn note_call(&self, name: &str, args: &Json, refusal: Option<&Error>) {
         self.visit(name.into(), args).end(true, refusal.map_or(Ok(("done", None)), Err));
+    }
+
+    pub fn note(&self, Note { what, args, status, is_read, plan_id, failure, ms }: Note<'_>) {
+        let Arguments { json: args, holds_secret } = Arguments::of(args);
+        let detail = failure.map(|(code, message)| match holds_secret {
+            true => format!("{code}: The message may quote a secret, and is left out."),
+            false => format!("{code}: {}", excerpt(message)),
+        });
+        let (plan_id, entry) = (plan_id.map(excerpt), self.entry(AuditKind::Call, what, status));
+        self.record(&AuditEntry { plan_id, args, detail, ms: Some(ms), ..entry }, is_read);
     }
 
     pub fn audit(&self, query: &AuditQuery) -> Result<AuditPage> {

@@ -24,6 +24,7 @@ mod housekeeping;
 mod import;
 mod log;
 mod look;
+mod lookout;
 mod memory;
 mod outcome;
 mod outside;
@@ -38,8 +39,10 @@ mod read_back;
 mod reading;
 mod refs;
 mod request;
+mod requests;
 mod schedule;
 mod settings;
+mod standing;
 mod strays;
 mod tally;
 mod undo;
@@ -61,11 +64,13 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 pub use apply::ApplyOptions;
+pub use audit::Note;
 pub use clearance::{Act, Prospect};
 pub use composer::{Composer, SKILL_PREFIX};
 pub use escape::escape_hidden;
 pub use file_changes::{FileChange, Verb};
 pub use file_diffs::FileDiff;
+pub use lookout::Lookout;
 pub use outcome::{Gated, Outcome, Question, Status, StepResult, StepStatus};
 pub use outside::{call_anywhere, files_for_reading};
 pub use overseer::Overseer;
@@ -73,6 +78,7 @@ pub use planner::Planned;
 pub use read_back::Measured;
 pub use request::{MAX_NESTING, MAX_REQUEST_BYTES, MAX_STEPS};
 pub use settings::{allowable, known_projects};
+pub use standing::Standing;
 
 use crate::entry::Form;
 use crate::registry;
@@ -140,7 +146,7 @@ impl Session {
     }
 
     /// For one of several clients that cannot be told apart: the same caller, whose plans replace only this seat's.
-    pub fn for_seat(&self, seat: u8) -> Self {
+    pub fn for_seat(&self, seat: impl std::fmt::Display) -> Self {
         Self { client: format!("{}/{seat}", self.client), ..self.for_caller(self.witness.caller().clone()) }
     }
 

@@ -105,7 +105,7 @@ pub(super) fn read_only() -> Error {
         .next_step("Only the person can change that, in `scenewright panel` or with `scenewright mode`.")
 }
 
-fn expect_allowable(name: &str) -> Result<()> {
+pub(super) fn expect_allowable(name: &str) -> Result<()> {
     let names = allowable();
     // Only the REST front end knows its skills.
     let is_word =

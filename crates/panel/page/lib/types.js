@@ -4,6 +4,7 @@
  * @typedef {{message: string, next_step?: string, code?: string}} Fault
  * @typedef {{mode: string, allowlist: string[], panel_only: boolean}} Policy
  * @typedef {{client: string, name: string, transport: string, pid: number}} Caller
+ * @typedef {{name: string, caller: Caller, since: number}} AllowRequest
  * @typedef {{path: string, change: string, from?: string}} FileChange
  * @typedef {{status: "done" | "failed", plan_id: string, text: string}} Outcome
  */
@@ -30,6 +31,7 @@
  * @property {string} root
  * @property {Policy | null} policy
  * @property {Waiting[]} waiting
+ * @property {AllowRequest[]} requests
  * @property {Fault[]} faults
  */
 

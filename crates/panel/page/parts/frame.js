@@ -65,7 +65,8 @@ export function frame(views) {
       link.href = address(project.id, name);
       link.setAttribute("aria-current", name === view.name ? "page" : "false");
     }
-    setText(badge, waiting(project) ? String(waiting(project)) : "");
+    const open = waiting(project) + project.requests.length;
+    setText(badge, open ? String(open) : "");
     const { policy } = project;
     setText(mode, policy ? `${capital(policy.mode)} mode${policy.panel_only ? ", panel only" : ""}` : "Mode unknown");
     mode.className = `tag ${!policy || policy.mode === "bypass" ? "bad" : "plain"}`;

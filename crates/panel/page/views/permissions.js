@@ -99,7 +99,7 @@ function allowlistEditor(allowable, changed) {
   function onsubmit(event) {
     event.preventDefault();
     const name = input.value.trim().toLowerCase().replace(/\s+/, ".");
-    input.setCustomValidity(allowable.includes(name) ? "" : "Choose an operation from the list.");
+    input.setCustomValidity(allowable.includes(name) || /^skill\.\w+$/.test(name) ? "" : "Choose an operation from the list.");
     if (!input.reportValidity()) return;
     edit([...names, name]);
     input.value = "";

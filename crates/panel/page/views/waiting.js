@@ -6,6 +6,7 @@ import { fill, focus, h } from "../lib/dom.js";
 import { liveList } from "../lib/lists.js";
 import { who } from "../lib/words.js";
 import { planPage, tags } from "../parts/plan.js";
+import { requestList } from "../parts/requests.js";
 import { empty } from "../parts/states.js";
 
 const GONE_NOTE_MS = 8000;
@@ -70,6 +71,7 @@ export function show(view) {
   function refresh() {
     const plans = view.project.waiting.filter((plan) => keyOf(plan) !== decided);
     const [first, mode] = [plans.find((plan) => !plan.running), view.project.policy?.mode ?? "unknown"];
+    const title = view.project.requests.length > 0 ? "No plan is waiting" : "Nothing is waiting";
     if (current?.goneAt && plans.length === 0 && Date.now() - current.goneAt > GONE_NOTE_MS) current = null;
     if (current?.state === "open" && !plans.some((plan) => keyOf(plan) === current?.key)) {
       [current.state, current.goneAt] = ["gone", Date.now()];
@@ -77,14 +79,14 @@ export function show(view) {
       fill(page, empty("The plan that you were reading no longer waits", why));
     } else if (!current && first) {
       open(first);
-    } else if (!current && emptyFor !== mode) {
-      emptyFor = mode;
-      fill(page, empty("Nothing is waiting", WHAT_WAITS[mode]));
+    } else if (!current && emptyFor !== `${title} ${mode}`) {
+      emptyFor = `${title} ${mode}`;
+      fill(page, empty(title, WHAT_WAITS[mode]));
     }
     update(plans);
     markCurrent();
   }
 
-  fill(view.root, h("div", "waiting", list, page));
+  fill(view.root, requestList(view), h("div", "waiting", list, page));
   view.watch(refresh);
 }

@@ -1,4 +1,4 @@
-//! The HTTP server: MCP and the panel, behind one set of guards.
+//! The HTTP server: MCP, REST and the panel, behind one set of guards.
 
 mod addresses;
 mod connections;
@@ -8,6 +8,7 @@ mod older_sse;
 mod options;
 mod recent;
 mod refusal;
+mod rest;
 mod routes;
 mod served;
 mod stateless;
@@ -16,7 +17,7 @@ mod streamable;
 mod token;
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,6 +29,7 @@ use tokio::net::TcpListener;
 use self::addresses::Addresses;
 use self::limits::Gauge;
 pub use self::options::{Limits, Options, default_port};
+pub use self::rest::Rest;
 pub use self::served::ServedProject;
 use self::stopping::Stopping;
 use self::token::Token;
@@ -46,18 +48,29 @@ pub fn serve(
 ) -> Result<()> {
     let addresses = Addresses::new(options)?;
     let token = Token::new(options)?;
+    let rest = options.rest.as_ref().zip(projects.first()).map(|(rest, project)| rest::Service::new(rest, project));
+    let mut rest = rest.transpose()?;
     run(options, addresses, on_ready, |bound, addresses, stopping| {
         let gauge = Gauge::new(&options.limits, options.limits.rate);
-        let mut agents = routes::router(projects, options.offer, bound, &gauge, stopping)
-            .layer(from_fn_with_state(gauge, limits::guard));
+        let mut agents = routes::router(projects, options.offer, bound, &gauge, stopping);
+        if let Some(rest) = &mut rest {
+            let mount = rest.start(bound, &routes::health(projects, options.offer), &gauge, stopping);
+            agents = agents.layer(from_fn_with_state(mount, rest::answer));
+        }
+        agents = agents.layer(from_fn_with_state(gauge, limits::guard));
         if let Some(token) = token {
             agents = agents.layer(from_fn_with_state(token, token::guard));
+        }
+        if rest.is_some() {
+            agents = agents.layer(from_fn(rest::reword));
         }
         if let Some(cors) = addresses.cors() {
             agents = agents.layer(cors);
         }
         agents.merge(guarded_panel(panel, &options.limits))
-    })
+    })?;
+    rest.into_iter().for_each(rest::Service::end);
+    Ok(())
 }
 
 /// Serves only the panel, on loopback. Port 0 picks a free one. It returns after Ctrl-C or SIGTERM.
@@ -93,21 +106,34 @@ fn run(
         builder.worker_threads(threads).thread_stack_size(STACK_BYTES).enable_all().build().map_err(failed)?;
     connections::allow_open_files();
     runtime.block_on(async {
-        let listener =
-            TcpListener::bind(options.address).await.map_err(|error| cannot_listen(options.address, &error))?;
+        let listener = TcpListener::bind(&options.addresses()[..]).await;
+        let listener = listener.map_err(|error| cannot_listen(options, &error))?;
         let (addresses, stopping) = (Arc::new(addresses), Stopping::on_signal().map_err(failed)?);
         let bound = listener.local_addr().map_err(failed)?;
         let app = app(bound, &addresses, &stopping);
+        // REST clients dial `localhost`, and on Windows a refusal by ::1 takes seconds.
+        let is_local = options.rest.is_some() && bound.ip() == Ipv4Addr::LOCALHOST;
+        let twin = if is_local { TcpListener::bind((Ipv6Addr::LOCALHOST, bound.port())).await.ok() } else { None };
         on_ready(bound);
-        let accepting = connections::accept(listener, app, addresses, options.limits.clone(), stopping);
-        tokio::spawn(accepting).await.map_err(|panic| failed(panic.into()))
+        let accept = |listener| {
+            let (addresses, limits) = (Arc::clone(&addresses), options.limits.clone());
+            tokio::spawn(connections::accept(listener, app.clone(), addresses, limits, stopping.clone()))
+        };
+        for accepting in Vec::from_iter([listener].into_iter().chain(twin).map(accept)) {
+            accepting.await.map_err(|panic| failed(panic.into()))?;
+        }
+        Ok(())
     })
 }
 
-fn cannot_listen(address: SocketAddr, error: &io::Error) -> Error {
+fn cannot_listen(options: &Options, error: &io::Error) -> Error {
     const OTHER_PORT: &str = "Choose another with --port N, or a free one with --port 0.";
-    let (ip, port) = (address.ip(), address.port());
+    let (ip, port, spare) = (options.address.ip(), options.address.port(), options.addresses().len() - 1);
     match error.kind() {
+        io::ErrorKind::AddrInUse if spare > 0 => {
+            let message = format!("Port {port} on {ip} and the {spare} after it are all in use.");
+            Error::new(Code::AlreadyExists, message).next_step(OTHER_PORT)
+        }
         io::ErrorKind::AddrInUse => {
             let message = format!("Port {port} on {ip} is already in use, perhaps by another `scenewright serve`.");
             Error::new(Code::AlreadyExists, message).next_step(OTHER_PORT)

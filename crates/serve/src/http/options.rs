@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use scenewright_surface::Offer;
 
+use super::Rest;
+
 /// Clear of the ports of Unity, of the editor bridges and of our hub.
 const OWN_PORT: u16 = 7477;
 
@@ -24,6 +26,7 @@ pub struct Options {
     pub limits: Limits,
     /// Another product's tools, in place of ours.
     pub offer: Option<Offer>,
+    pub rest: Option<Rest>,
 }
 
 #[derive(Clone)]
@@ -57,7 +60,22 @@ impl Options {
         self.token.as_deref().map(str::trim).filter(|token| !token.is_empty())
     }
 
+    /// The first that is free is taken.
+    pub(super) fn addresses(&self) -> Vec<SocketAddr> {
+        let (first, seeks) = (self.address.port(), self.rest.as_ref().is_some_and(|rest| rest.seeks_port));
+        let last = if seeks { first.max(*scenewright_rest::PORTS.end()) } else { first };
+        (first..=last).map(|port| SocketAddr::new(self.address.ip(), port)).collect()
+    }
+
     pub(super) fn at(address: SocketAddr) -> Self {
-        Self { address, token: None, origins: Vec::new(), hosts: Vec::new(), limits: Limits::DEFAULT, offer: None }
+        Self {
+            address,
+            token: None,
+            origins: Vec::new(),
+            hosts: Vec::new(),
+            limits: Limits::DEFAULT,
+            offer: None,
+            rest: None,
+        }
     }
 }

@@ -85,7 +85,7 @@ pub fn router(
         .layer(DefaultBodyLimit::disable())
 }
 
-fn health(projects: &[ServedProject], offer: Option<Offer>) -> String {
+pub fn health(projects: &[ServedProject], offer: Option<Offer>) -> String {
     let project = |served: &ServedProject| json!({"name": served.name, "mcp": served.path() + "/mcp"});
     let mut health = json!({
         "status": "ok",

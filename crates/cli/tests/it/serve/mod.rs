@@ -5,6 +5,7 @@ mod guards;
 mod limits;
 mod modes;
 mod protocol;
+mod rest;
 mod surface;
 
 use std::io::{BufRead, BufReader, Read, Write};
