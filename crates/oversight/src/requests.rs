@@ -28,7 +28,10 @@ impl Folder {
         let open = |file: PathBuf| {
             let request = load::<AllowRequest>(&FORMAT, &file).ok().flatten();
             let request = request.filter(|request| request.since.abs_diff(self.now()) <= LIFETIME_SECONDS);
-            request.or_else(|| fs::remove_file(file).ok().and(None))
+            if request.is_none() {
+                let _ = fs::remove_file(file);
+            }
+            request
         };
         let files = files_in(&self.path.join("requests")).filter(|file| has_extension(file, "request"));
         let mut all: Vec<_> = files.filter_map(open).collect();

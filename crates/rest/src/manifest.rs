@@ -14,6 +14,7 @@ const OPERATIONS: [&str; 6] = ["Query", "Create", "Modify", "Delete", "Execute",
 const MAX_CACHED: usize = 64;
 
 pub type Row = (&'static Module, &'static Skill);
+type Filter = fn(Row, &str) -> bool;
 
 /// Each with its ETag, by its kind and query.
 #[derive(Default)]
@@ -101,7 +102,7 @@ impl Server {
 
     fn build_manifest(&self, kind: &str, query: &Query) -> Answer {
         let (mut rows, mut filters) = (self.rows.clone(), Map::new());
-        let filters_by: [(&str, fn(Row, &str) -> bool); 4] = [
+        let filters_by: [(&str, Filter); 4] = [
             ("category", |(module, _), name| module.name.eq_ignore_ascii_case(name)),
             ("operation", |(_, skill), name| operation(skill).eq_ignore_ascii_case(name)),
             ("tags", |(_, skill), tag| words(skill.tags).iter().any(|own| own.eq_ignore_ascii_case(tag))),

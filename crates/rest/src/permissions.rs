@@ -97,8 +97,8 @@ impl Visit<'_> {
         Err(failure.with("added", false).with("allowlistCount", allowed.len()))
     }
 
-    /// `key` names the count in the reply. Entries for operations are not the client's to see or to remove.
-    pub fn allowlist_remove(&self, body: &[u8], key: &str) -> Answer {
+    /// Entries for operations are not the client's to see or to remove.
+    pub fn allowlist_remove(&self, body: &[u8]) -> Answer {
         let body = parse(body, &["skill", "all"])?;
         let is_all = field(&body, "all").is_some_and(|all| *all == true);
         let only = (!is_all).then(|| need(&body, "skill")).transpose()?;
@@ -108,7 +108,9 @@ impl Visit<'_> {
         if removed > 0 {
             policy = self.session.disallow(|name| name.strip_prefix(SKILL_PREFIX).is_some_and(is_dropped))?;
         }
-        Ok(json!({"ok": true, key: removed, "allowlistCount": allowed_skills(&policy).len()}))
+        Ok(
+            json!({"ok": true, "removed": removed > 0, "revoked": removed, "allowlistCount": allowed_skills(&policy).len()}),
+        )
     }
 
     pub fn audit(&self, query: &Query) -> Answer {

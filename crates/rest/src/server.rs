@@ -193,8 +193,7 @@ impl Server {
             ("POST", "/permission/approve") => visit().permission_answer(body, true),
             ("POST", "/permission/deny") => visit().permission_answer(body, false),
             ("POST", "/permission/allowlist/add") => visit().allowlist_add(body),
-            ("POST", "/permission/allowlist/remove") => visit().allowlist_remove(body, "removed"),
-            ("POST", "/permission/revoke") => visit().allowlist_remove(body, "revoked"),
+            ("POST", "/permission/allowlist/remove" | "/permission/revoke") => visit().allowlist_remove(body),
             (method, _) => {
                 let message = format!(
                     "There is no route {method:.10} {typed:.80}. GET /skills?brief=1 lists the skills, and POST /skill/NAME calls one."

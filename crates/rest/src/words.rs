@@ -3,7 +3,7 @@
 const FILLERS: &str = "a an the of to in on at for from by with and or but is are be it its this that my me i we our you your \
     please want need would like can could should do does so as into some any has have there then than just up if was will";
 /// Their stems would be other words.
-const WHOLE: [&str; 5] = ["setting", "player", "layer", "missing", "physic"];
+const WHOLE: [&str; 4] = ["setting", "editor", "state", "plane"];
 
 /// In lower case, and parted where a capital follows a small letter.
 pub fn split(text: &str) -> Vec<String> {

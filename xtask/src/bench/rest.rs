@@ -16,6 +16,7 @@ use super::{Cost, Row, Target, race};
 const REPEATS: usize = 200;
 const SCRIPT: &str = "Assets/Scripts/Mover.cs";
 const STEPS: usize = 50;
+const CROWD: usize = 1_000;
 
 pub fn measure(binary: &Path, scratch: &Path, runs: usize) -> Result<Vec<Row>> {
     let desk = Desk::new(&scratch.join("rest"))?;
@@ -47,32 +48,42 @@ pub fn measure(binary: &Path, scratch: &Path, runs: usize) -> Result<Vec<Row>> {
     )?;
 
     let scene = desk.project.join(scenewright_mock_editor::sample::SCENE);
-    let original = fs::read(&scene)?;
-    let write = |line: &str, body: Json, made: usize| {
-        fs::write(&scene, &original)?;
+    let write = |original: &[u8], line: &str, body: Json, made: usize| {
+        fs::write(&scene, original)?;
         let (mut client, start) = (connect()?, Instant::now());
         let (reply, cost) = (send(&mut client, line, "", &body.to_string(), "200")?, cost(start, 1));
         ensure!(fs::read_to_string(&scene)?.matches("m_Name: Made").count() == made, "{line} gave {}", reply.body);
         Ok(cost)
     };
-    let args = |number: usize| json!({"name": format!("Made{number}"), "primitiveType": "Cube", "x": number});
-    let steps: Json = (0..STEPS).map(|number| json!({"skill": "gameobject_create", "args": args(number)})).collect();
-    let [single, batch] = race(
-        runs,
-        [&mut || write("POST /skill/gameobject_create", args(0), 1), &mut || {
-            write("POST /skills/batch", json!({"steps": steps}), STEPS)
-        }],
-    )?;
+    let cube =
+        |name: &str, number: usize| json!({"name": format!("{name}{number}"), "primitiveType": "Cube", "x": number});
+    let small = fs::read(&scene)?;
+    let crowd = json!({"items": Json::from_iter((0..CROWD).map(|number| cube("Prop", number)))});
+    write(&small, "POST /skill/gameobject_create_batch", crowd, 0)?;
+    ensure!(fs::read_to_string(&scene)?.matches("m_Name: Prop").count() == CROWD, "the scene did not grow");
+    let large = fs::read(&scene)?;
 
     let row = |label: &str, measured: Cost, beside: Cost, bound| {
         let (measured, beside) = (measured.milliseconds, beside.milliseconds);
         Row { label: label.into(), unit: "ms", measured, beside, target: Target::AtMost(bound) }
     };
-    Ok(vec![
+    let mut rows = vec![
         row("REST: a cached manifest's 304, beside /health", cached, health, 2.0),
         row("REST: a skill that reads one small file, beside /health", read, health, 10.0),
-        row("REST: a batch that makes 50 cubes in one scene, beside one such step", batch, single, 3.0),
-    ])
+    ];
+    let steps: Json =
+        (0..STEPS).map(|number| json!({"skill": "gameobject_create", "args": cube("Made", number)})).collect();
+    for (original, size) in [(large, "1,000 objects"), (small, "a dozen objects")] {
+        let [single, batch] = race(
+            runs,
+            [&mut || write(&original, "POST /skill/gameobject_create", cube("Made", 0), 1), &mut || {
+                write(&original, "POST /skills/batch", json!({"steps": steps}), STEPS)
+            }],
+        )?;
+        let label = format!("REST: a batch that makes {STEPS} cubes in a scene of {size}, beside one such step");
+        rows.push(row(&label, batch, single, 3.0));
+    }
+    Ok(rows)
 }
 
 fn cost(start: Instant, requests: usize) -> Cost {

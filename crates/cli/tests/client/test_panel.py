@@ -3,7 +3,9 @@
 import json
 import shutil
 from collections.abc import AsyncIterator
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import anyio
 import pytest
@@ -341,3 +343,21 @@ async def test_a_client_is_set_up_and_removed(game: Project, tab: Tab) -> None:
     await tab.button("Remove: Claude Code").click()
     await expect(tab.button("Remove: Claude Code")).to_have_count(0)
     assert game.snapshot() == before
+
+
+async def test_a_rest_clients_request_for_the_allowlist_is_the_persons_to_grant(
+    browser: Browser, game: Project
+) -> None:
+    with serving(game, "serve", "--rest") as server:
+        async with open_tab(browser, server) as tab:
+            for button, allowlist in [("Dismiss", []), ("Allow", ["skill.gameobject_delete"])]:
+                agent = HTTPConnection(urlsplit(server.link).netloc)
+                agent.request(
+                    "POST", "/permission/allowlist/add", '{"skill": "gameobject_delete"}', {"X-Agent-Id": "Bot"}
+                )
+                assert json.load(agent.getresponse())["added"] is False
+                agent.close()
+                await tab.shows("Bot (REST) asks you to put skill.gameobject_delete on the allowlist")
+                await tab.button(button).click()
+                await expect(tab.button(button)).to_have_count(0)
+                assert game.cli("mode")["allowlist"] == allowlist

@@ -99,7 +99,8 @@ function allowlistEditor(allowable, changed) {
   function onsubmit(event) {
     event.preventDefault();
     const name = input.value.trim().toLowerCase().replace(/\s+/, ".");
-    input.setCustomValidity(allowable.includes(name) || /^skill\.\w+$/.test(name) ? "" : "Choose an operation from the list.");
+    const isKnown = allowable.includes(name) || /^skill\.\w+$/.test(name);
+    input.setCustomValidity(isKnown ? "" : "Choose an operation from the list.");
     if (!input.reportValidity()) return;
     edit([...names, name]);
     input.value = "";

@@ -1,6 +1,6 @@
 //! Runs a batch as few plans as it can: one, unless a step goes to the editor or is stopped at the gate.
 
-use scenewright_engine::{Gated, Status};
+use scenewright_engine::{Code, Error, Gated, Status};
 use scenewright_skills::{Manner, Yes};
 use serde_json::{Value as Json, json};
 
@@ -150,12 +150,16 @@ impl<'a> Run<'a> {
             self.ended.len() + places.iter().position(|it| it.as_ref().is_ok_and(|it| *it == call)).unwrap_or_default()
         };
         let (whole, typed) = (step_of(0)..step_of(asks.len() - 1) + 1, step_of(leader)..step_of(leader) + 1);
-        let plan = staged.prepared.plan.as_ref().filter(|plan| plan.files_total > 0).map(|plan| plan.plan_id.clone());
-        let is_lasting = has_commands(&staged) || staged.prepared.has_sequel();
+        let sends_commands = has_commands(&staged);
+        let plan = staged.prepared.plan.as_ref().filter(|plan| plan.files_total > 0 || sends_commands);
+        let (plan, is_lasting) =
+            (plan.map(|plan| plan.plan_id.clone()), sends_commands || staged.prepared.has_sequel());
+        let is_blocked = staged.is_blocked();
         let confirmed =
             if visit.needs_confirmation(&staged) { visit.confirm(&staged, self.typed_identity(whole)) } else { Ok(()) };
         let commit = |()| visit.commit(staged, Yes::None).map_err(|error| visit.failure(asks[leader].skill(), &error));
-        let failure = match confirmed.and_then(commit) {
+        let may_have_begun = confirmed.is_ok() && !is_blocked;
+        let (failure, may_have_begun) = match confirmed.and_then(commit) {
             Ok(Passed::Done(_, results, diff)) => {
                 self.diff.iter_mut().zip(diff).for_each(|(all, later)| all.then(later));
                 for (answer, ask) in self.answers(places, results, &asks) {
@@ -165,19 +169,18 @@ impl<'a> Run<'a> {
                 }
                 return;
             }
-            Ok(Passed::Asks(staged)) => visit.park(*staged, vec![self.typed_identity(typed)]),
-            Err(failure) => failure,
+            Ok(Passed::Asks(staged)) => (visit.park(*staged, vec![self.typed_identity(typed)]), false),
+            Err(failure) => (failure, may_have_begun),
         };
         self.end_unapplied(places, rehearsed, &asks, Some((leader, failure)));
+        // A plan that fails in the editor may keep what it wrote before.
+        if let Some(failed) = self.ended.last_mut().filter(|_| may_have_begun) {
+            (failed.plan, failed.is_lasting) = (plan, sends_commands);
+        }
     }
 
     /// Each with the place of its call.
-    fn answers(
-        &self,
-        places: Places,
-        results: Vec<scenewright_engine::Result<Json>>,
-        asks: &[Ask],
-    ) -> Vec<(Answer, Option<usize>)> {
+    fn answers(&self, places: Places, results: Vec<Result<Json, Error>>, asks: &[Ask]) -> Vec<(Answer, Option<usize>)> {
         let mut results = results.into_iter().zip(asks).map(|(result, ask)| {
             result.map(|result| ask.shaped(result)).map_err(|error| self.visit.failure(ask.skill(), &error))
         });
@@ -192,7 +195,7 @@ impl<'a> Run<'a> {
     fn end_unapplied(
         &mut self,
         places: Places,
-        results: Vec<scenewright_engine::Result<Json>>,
+        results: Vec<Result<Json, Error>>,
         asks: &[Ask],
         blamed: Option<(usize, Failure)>,
     ) {
@@ -219,13 +222,16 @@ impl<'a> Run<'a> {
                     Ok(Gated::NeedsApproval(_)) => {
                         Err(format!("The undo of plan {plan} waits for the user's yes in the panel."))
                     }
+                    Err(error) if step.answer.is_err() && wrote_nothing(&error) => Ok(()),
                     Err(error) => Err(error.to_string()),
                 };
                 last = Some((plan, undone));
             }
             step.rollback = Some(match (&step.plan, &last) {
                 (Some(_), Some((_, undone))) => undone.clone(),
-                _ if step.is_lasting => Err("It changed no file, and what it did cannot be taken back.".into()),
+                _ if step.is_lasting && step.answer.is_ok() => {
+                    Err("It changed no file, and what it did cannot be taken back.".into())
+                }
                 _ => Ok(()),
             });
         }
@@ -283,6 +289,11 @@ impl<'a> Run<'a> {
         }
         reply
     }
+}
+
+/// By the refusal of its undo: the plan is not in the history, or it only sent commands.
+fn wrote_nothing(refusal: &Error) -> bool {
+    matches!(refusal.code, Code::NotFound | Code::Invalid)
 }
 
 fn has_commands(staged: &Staged) -> bool {

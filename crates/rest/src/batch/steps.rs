@@ -73,6 +73,9 @@ pub fn into_object(args: Json) -> Answer<Object> {
 /// What is known of a step once it is its turn. One with no request is refused.
 pub type Turn<T> = (T, Option<Request>);
 
+/// The steps that had their turn. Each has the place of its result, unless it was refused.
+type Turns<T> = Vec<(T, Option<usize>)>;
+
 pub struct Row<'a> {
     /// The results of the steps before it.
     pub earlier: &'a [Option<&'a Json>],
@@ -82,13 +85,12 @@ pub struct Row<'a> {
 }
 
 impl Row<'_> {
-    /// Gives the steps that had their turn. Each has the place of its result, unless it was refused.
     pub fn prepare<T>(
         &self,
         (server, session): (&Server, &Session),
         turn: &dyn for<'r> Fn(usize, Results<'r>) -> Turn<T>,
-    ) -> Result<(Vec<(T, Option<usize>)>, Prepared)> {
-        let (first, turns) = (self.earlier.len(), RefCell::new(Vec::<(T, Option<usize>)>::new()));
+    ) -> Result<(Turns<T>, Prepared)> {
+        let (first, turns) = (self.earlier.len(), RefCell::new(Turns::<T>::new()));
         let next = |results: &[Result<Json>]| {
             let mut turns = turns.borrow_mut();
             if results.is_empty() {

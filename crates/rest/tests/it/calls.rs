@@ -15,13 +15,12 @@ fn a_write_is_a_plan_that_is_logged_and_can_be_undone() {
     let before = served.files();
     let reply = served.send("POST /Skill/GameObject_Create/", "\u{feff}{\"NAME\": \"狐\", \"x\": \"2\"}\r\n", 200);
     assert_holds(&reply, json!({"status": "success", "result": {"name": "狐"}}));
-    assert_eq!(served.rig.values("/狐", "Transform")["m_LocalPosition"]["x"].as_f64(), Some(2.0));
-
     let plan = &reply["result"]["planId"];
     let audit = served.get("/permission/audit?limit=1");
     let entry =
         json!({"skill": "gameobject_create", "status": "done", "plan_id": plan, "name": "tester", "transport": "rest"});
     assert_holds(&audit, json!({"count": 1, "entries": [entry]}));
+    assert_eq!(served.rig.values("/狐", "Transform")["m_LocalPosition"]["x"].as_f64(), Some(2.0));
     served.rig.session.undo(plan.as_str(), false).unwrap();
     assert!(served.files() == before);
 }
@@ -45,6 +44,8 @@ fn bad_input_gets_its_code_and_changes_nothing() {
         (CREATE, r#"{"name": "A", "parentInstanceId": 5}"#, 200, "SEMANTIC_INVALID"),
         ("POST /skill/gameobject_craete", "", 200, "SKILL_NOT_FOUND"),
         ("POST /skill/debug_panic", "", 200, "INTERNAL"),
+        ("POST /skill/debug_busy", "", 503, "COMPILING"),
+        ("POST /skill/console_clear", "", 200, "SKILL_ERROR"),
         ("POST /skill/", "", 400, "INVALID_SKILL_NAME"),
         ("POST /skill/..%2Fhealth", "", 400, "INVALID_SKILL_NAME"),
         ("GET /skill/gameobject_list", "", 404, "NOT_FOUND"),

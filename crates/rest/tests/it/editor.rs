@@ -1,6 +1,7 @@
 //! What the server sees of the mock editor.
 
-use scenewright_mock_editor::Level;
+use scenewright_engine::AccessMode;
+use scenewright_mock_editor::{Level, reply};
 use serde_json::{Value as Json, json};
 
 use crate::rig::*;
@@ -64,4 +65,23 @@ fn events_follow_compiles_play_and_errors_through_a_reload() {
         events_until(&served, cursor, "playmode_changed").last().unwrap()["payload"]["state"],
         "EnteredPlayMode"
     );
+}
+
+#[test]
+fn a_transaction_undoes_its_files_and_owns_up_to_its_commands() {
+    let served = Served::with(Rig::new(&[]).linked(), SETTINGS);
+    served.set_mode(AccessMode::Bypass);
+    let (before, clear) = (served.files(), json!({"skill": "console_clear"}));
+    let create = json!({"skill": "gameobject_create", "args": {"name": "A"}});
+    let run = |steps: Json| served.post("/skills/batch?mode=transactional", json!({"steps": steps}));
+    served.rig.mock().unity().log(Level::Error, "Old");
+    let ended = run(json!([create, clear, {"skill": "gameobject_create"}]));
+    let steps = json!([{"status": "rolled_back"}, {"status": "success", "rollbackReliability": "partial"}, {"status": "error"}]);
+    assert_holds(&ended, json!({"status": "partial", "rolledBack": false, "results": steps}));
+    assert!(served.files() == before && served.rig.mock().unity().console.is_empty());
+
+    served.rig.mock().on("read_console", |_, it| (it.action() == "clear").then(|| reply::failure("No.", Json::Null)));
+    let steps = json!([{"status": "rolled_back"}, {"status": "error"}]);
+    assert_holds(&run(json!([create, clear])), json!({"status": "rolled_back", "results": steps}));
+    assert!(served.files() == before);
 }

@@ -43,7 +43,7 @@ fn a_known_manifest_is_not_sent_again() {
 fn recommend_knows_word_forms_synonyms_and_slips() {
     let served = Served::new();
     let first =
-        |query: &str| served.get(&format!("/skills/recommend?topN=1&intent={query}"))["results"][0]["name"].take();
+        |query: &str| served.get(&format!("/skills/recommend?topN=1&intent={query}"))["results"][0]["name"].clone();
     for (words, skill) in [
         ("renaming", "gameobject_rename"),
         ("destroyed", "gameobject_delete"),

@@ -142,9 +142,9 @@ fn only_the_person_adds_to_the_allowlist() {
 
     assert_eq!(
         served.post("/permission/revoke", json!({"all": true})),
-        json!({"ok": true, "revoked": 1, "allowlistCount": 0})
+        json!({"ok": true, "removed": true, "revoked": 1, "allowlistCount": 0})
     );
-    assert_eq!(served.post("/permission/allowlist/remove", skill)["removed"], 0);
+    assert_eq!(served.post("/permission/allowlist/remove", skill)["removed"], false);
     assert_eq!(Vec::from_iter(served.person.session().policy().unwrap().allowlist), ["undo_plan"]);
 }
 

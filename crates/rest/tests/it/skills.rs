@@ -3,7 +3,7 @@
 use std::sync::{Condvar, Mutex};
 
 use scenewright_rest::Catalogue;
-use scenewright_skills::{Call, Error, Kind, Module, Result, Skill, skill};
+use scenewright_skills::{Call, Code, Error, Kind, Module, Result, Skill, skill};
 use serde_json::{Value as Json, json};
 
 pub const CATALOGUE: Catalogue = Catalogue {
@@ -25,6 +25,13 @@ const OTHERS: &[Skill] = &[
     skill("material_create", Kind::Create, "Make a material, and then do more.", "path! fails:bool=false", material)
         .on_assets(),
     skill("script_touch", Kind::Modify, "Would reload.", "", |_| Ok(json!({}))).reloads(),
+    skill("debug_busy", Kind::Execute, "Meets a busy editor.", "", |_| {
+        Err(Error::new(Code::EditorBusy, "It compiles."))
+    }),
+    skill("console_clear", Kind::Execute, "Sends a command.", "", |call| {
+        call.op("unity_editor", "clear_console", json!({}))
+    })
+    .in_editor(),
     skill("debug_panic", Kind::Execute, "Has a bug.", "", |call| Ok(call.args.list("none").unwrap().into())),
     skill("debug_wait", Kind::Execute, "Waits for its test, and counts its runs.", "latch! job:bool=false", wait),
 ];
