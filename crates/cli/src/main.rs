@@ -20,6 +20,7 @@ mod picture;
 mod progress;
 mod refactor;
 mod results;
+mod rest;
 mod search;
 mod serve;
 mod setup;

@@ -22,8 +22,11 @@ pub use resources::{resource_call, resources};
 pub use rules::rules;
 pub use scenewright_compile::Level;
 pub use scenewright_custom_tools as custom_tools;
+pub use scenewright_editor::Situation;
+pub use scenewright_editor::{compile::Diagnostic, console::Entry as ConsoleEntry};
 pub use scenewright_files::{Code, Error, Files, OWN_PACKAGE, Result};
 pub use scenewright_link::EditorInfo;
+pub use scenewright_link::State as EditorState;
 pub use scenewright_ops::{CompilerChoice, Effect, Image};
 pub use scenewright_ops_assets::{OwnPackage, new_project_files, ship_own_package};
 pub use scenewright_ops_diff::{LooseFile, LooseOptions, diff_loose_files, diff_unmerged_file};
@@ -40,3 +43,4 @@ pub use session::{
     ApplyOptions, Called, FileChange, Gated, MAX_NESTING, MAX_REQUEST_BYTES, MAX_STEPS, Measured, Outcome, Planned,
     Question, Session, Status, StepResult, StepStatus, Verb, escape_hidden,
 };
+pub use session::{Composer, Lookout, Note, SKILL_PREFIX, Standing};

@@ -20,6 +20,7 @@ pub use failure::Failure;
 pub use host::{Host, Offer};
 pub use invocation::{Invocation, Start};
 pub use roster::{Digests, Listed, Roster};
+pub use open_scene::{Ids, Memory, OpenScene, settings};
 pub use table::Surface;
 
 pub const SURFACES: &[&Surface] = &[&vrchat::SURFACE, &tsukimi::SURFACE, &gameplay::SURFACE];
