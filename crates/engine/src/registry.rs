@@ -22,6 +22,7 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         scenewright_ops_diff::OPERATIONS,
         scenewright_ops_picture::OPERATIONS,
         scenewright_ops_refactor::OPERATIONS,
+        scenewright_ops_rendering::OPERATIONS,
         scenewright_ops_avatar::OPERATIONS,
         scenewright_ops_avatar_edit::OPERATIONS,
         scenewright_ops_animator::OPERATIONS,
