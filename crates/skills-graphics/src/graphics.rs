@@ -139,6 +139,9 @@ const SKILLS: &[Skill] = &[
 
 const SHADERS: &str = "m_AlwaysIncludedShaders";
 const SHADER_CLASS: u32 = 48;
+const SHADER_ID: &str = "4800000";
+/// The same in every shader graph.
+const GRAPH_ID: &str = "-6465566751694194690";
 const SHADOWS: &[&str] = &["Disable", "HardOnly", "All"];
 const STRIPPING: [(&str, &str, &[&str]); 3] = [
     ("lightmap", "m_LightmapStripping", &["Automatic", "Custom"]),
@@ -221,17 +224,20 @@ fn position(shaders: &[(Json, Json)], typed: &str) -> Option<usize> {
     shaders.iter().position(|(_, shader)| is_it(shader))
 }
 
-/// Its name, and how a reference names it.
-fn find_shader(call: &Call, typed: &str) -> Result<(String, String)> {
+/// Its name, and a reference to it.
+fn find_shader(call: &Call, typed: &str) -> Result<(String, Json)> {
     if builtin_asset(typed).is_some_and(|(_, class)| class == SHADER_CLASS) {
-        return Ok((typed.to_owned(), format!("builtin:{typed}")));
+        return Ok((typed.to_owned(), json!({"asset": format!("builtin:{typed}")})));
     }
     let declared = shader_names(call.files())?;
     let mut found = declared
         .iter()
         .filter(|(name, path)| name.eq_ignore_ascii_case(typed) || path.as_str().eq_ignore_ascii_case(typed));
     match (found.next(), found.next()) {
-        (Some((name, path)), None) => Ok((name.clone(), path.to_string())),
+        (Some((name, path)), None) => {
+            let id = if path.extension() == "shadergraph" { GRAPH_ID } else { SHADER_ID };
+            Ok((name.clone(), json!({"asset": path, "id": id})))
+        }
         (Some(_), _) => Err(Error::invalid(format!("Several shaders are named {typed}.")).next_step("Give a path.")),
         _ => Err(Error::not_found(format!("There is no shader {typed:.200} on this machine."))
             .closest(typed, declared.iter().map(|(name, _)| name.as_str()))
@@ -246,8 +252,8 @@ fn include_shader(call: &mut Call) -> Result<Json> {
         let name = &shaders[index].1["name"];
         return Ok(json!({"success": true, "alreadyIncluded": true, "shader": name, "count": count}));
     }
-    let (name, asset) = find_shader(call, &typed)?;
-    set_asset(call, GRAPHICS, json!({format!("{SHADERS}[{count}]"): {"asset": asset}}))?;
+    let (name, link) = find_shader(call, &typed)?;
+    set_asset(call, GRAPHICS, json!({format!("{SHADERS}[{count}]"): link}))?;
     Ok(json!({"success": true, "shader": name, "count": count + 1}))
 }
 

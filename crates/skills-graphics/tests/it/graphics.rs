@@ -53,6 +53,8 @@ fn graphics_skills() {
             let again =
                 rig.call("graphics_add_always_included_shader", json!({"shaderNameOrPath": "Assets/Glow.shader"}));
             assert_holds(&again, json!({"alreadyIncluded": true, "shader": "Own/Glow", "count": 4}));
+            rig.call("graphics_remove_always_included_shader", json!({"shaderNameOrPath": "Sprites/Default"}));
+            assert!(rig.text(GRAPHICS).contains(&guid('5')) && !rig.text(GRAPHICS).contains("10753"));
         }),
         case("graphics_add_always_included_shader", json!({"shaderNameOrPath": "Unlit/Color"}), |rig, _| {
             assert!(rig.text(GRAPHICS).contains("- {fileID: 10755, guid: 0000000000000000f000000000000000, type: 0}"));
