@@ -62,6 +62,8 @@ enum Target {
     AtMost(f64),
     /// For the figure itself, not the ratio.
     Within(f64),
+    /// For the figure itself too.
+    Reaches(f64),
     None,
 }
 
@@ -149,6 +151,7 @@ fn print(Row { label, unit, measured, beside, target }: &Row) -> bool {
         Target::AtLeast(bound) => (format!("at least {bound}"), ratio >= bound),
         Target::AtMost(bound) => (format!("at most {bound}"), ratio <= bound),
         Target::Within(bound) => (format!("{bound} {unit}").trim_end().to_owned() + " at most", *measured <= bound),
+        Target::Reaches(bound) => (format!("{bound} or more"), *measured >= bound),
         Target::None => ("none".to_owned(), true),
     };
     let (digits, verdict) = (if ratio < 0.1 { 4 } else { 2 }, if met { "yes" } else { "NO" });

@@ -3,9 +3,9 @@
 mod build;
 mod database;
 mod decompile;
+mod dependents;
 mod externs;
 mod inspect;
-mod dependents;
 mod names;
 mod place;
 mod reach;

@@ -38,7 +38,7 @@ impl Catalogue {
             scenewright_skills_project::MODULES,
             scenewright_skills_work::MODULES,
         ],
-        left_out: &[],
+        left_out: &[scenewright_skills_objects::LEFT_OUT, scenewright_skills_graphics::LEFT_OUT],
     };
 
     /// By module, and then by name.

@@ -73,7 +73,7 @@ impl Single {
         schema.remove("required");
         let op = format!("Optional: \"{}\", or \"{DESCRIBE}\" to run nothing.", self.ops[0]);
         schema["properties"]["op"] = json!({"type": "string", "description": op});
-        schema["properties"]["args"] = json!({"type": "object", "description": "The other arguments may go in here."});
+        schema["properties"]["args"] = json!({"type": "object", "description": "Or the arguments, in here."});
         tool
     }
 }
@@ -85,7 +85,7 @@ fn family(family: &registry::Tool) -> Tool {
     let ops: Vec<_> = family.entries().map(|entry| entry.info.op).chain([DESCRIBE]).collect();
     let properties = json!({
         "op": {"type": "string", "enum": ops},
-        "args": {"type": "object", "description": r#"See op "describe", args {"op": NAME}."#},
+        "args": {"type": "object", "description": "See op describe, args {op: NAME}"},
     });
     if family.entries().any(|entry| entry.info.effect == Effect::Act) {
         let description = format!("{}. Actions run at once, with no plan.", family.summary);

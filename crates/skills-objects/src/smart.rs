@@ -170,12 +170,7 @@ fn select_all(call: &mut Call, targets: &[Target]) -> Result<()> {
 
 /// In the Hierarchy window's order.
 fn selected(call: &mut Call, at_least: usize) -> Result<Vec<Target>> {
-    let listed = call.all("unity_editor", "selection", json!({}), "objects")?;
-    let chosen = listed
-        .iter()
-        .filter_map(|it| it["path"].as_str())
-        .map(|path| call.at_path(path))
-        .collect::<Result<Vec<_>>>()?;
+    let chosen = call.selection()?;
     let found: Vec<_> = call.objects()?.into_iter().filter(|target| chosen.contains(target)).collect();
     if found.len() < at_least {
         let message = format!("This needs {at_least} or more selected objects, and there are {}.", found.len());

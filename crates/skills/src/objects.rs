@@ -69,6 +69,12 @@ impl Call<'_, '_> {
         self.objects_where(|_, _| true)
     }
 
+    /// The objects that are selected in the editor, the active one first.
+    pub fn selection(&self) -> Result<Vec<Target>> {
+        let target = |object: &Json| Target::made(&self.files().existing(text(&object["file"]))?, object);
+        self.composer.selected_objects()?.iter().map(target).collect()
+    }
+
     pub fn objects_where(&self, is_wanted: impl Fn(&ObjectFile, ObjectId) -> bool) -> Result<Vec<Target>> {
         let mut found = Vec::new();
         for scene in self.scenes()? {

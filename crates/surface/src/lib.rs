@@ -19,8 +19,8 @@ pub use custom::{SURFACE as CUSTOM_TOOLS, read_resource};
 pub use failure::Failure;
 pub use host::{Host, Offer};
 pub use invocation::{Invocation, Start};
-pub use roster::{Digests, Listed, Roster};
 pub use open_scene::{Ids, Memory, OpenScene, settings};
+pub use roster::{Digests, Listed, Roster};
 pub use table::Surface;
 
 pub const SURFACES: &[&Surface] = &[&vrchat::SURFACE, &tsukimi::SURFACE, &gameplay::SURFACE];

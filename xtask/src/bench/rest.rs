@@ -17,6 +17,8 @@ const REPEATS: usize = 200;
 const SCRIPT: &str = "Assets/Scripts/Mover.cs";
 const STEPS: usize = 50;
 const CROWD: usize = 1_000;
+/// Model-labelled, before `recommend` was written. Do not tune on them.
+const INTENTS: &str = include_str!("intents.tsv");
 
 pub fn measure(binary: &Path, scratch: &Path, runs: usize) -> Result<Vec<Row>> {
     let desk = Desk::new(&scratch.join("rest"))?;
@@ -71,6 +73,25 @@ pub fn measure(binary: &Path, scratch: &Path, runs: usize) -> Result<Vec<Row>> {
         row("REST: a cached manifest's 304, beside /health", cached, health, 2.0),
         row("REST: a skill that reads one small file, beside /health", read, health, 10.0),
     ];
+    let found = |scoring: &str| -> Result<f64> {
+        let (mut client, mut found) = (connect()?, 0.0);
+        for (intent, right) in INTENTS.lines().skip(1).filter_map(|line| line.split_once('\t')) {
+            let encoded = intent.bytes().map(|byte| format!("%{byte:02X}")).collect::<Vec<_>>().concat();
+            let reply =
+                send(&mut client, &format!("GET /skills/recommend?topN=5&intent={encoded}{scoring}"), "", "", "200")?;
+            let reply: Json = serde_json::from_str(&reply.body)?;
+            let results = reply["results"].as_array().context("recommend gave no results")?;
+            found += f64::from(results.iter().any(|skill| right.split(' ').any(|name| skill["name"] == name)));
+        }
+        Ok(found)
+    };
+    rows.push(Row {
+        label: "REST: of 100 intents, those with a right skill in the first five, beside UnitySkills' rule".into(),
+        unit: "",
+        measured: found("")?,
+        beside: found("&scoring=keywords")?,
+        target: Target::Reaches(90.0),
+    });
     let steps: Json =
         (0..STEPS).map(|number| json!({"skill": "gameobject_create", "args": cube("Made", number)})).collect();
     for (original, size) in [(large, "1,000 objects"), (small, "a dozen objects")] {

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use scenewright_editor::Situation;
+use scenewright_editor::{Situation, pieces};
 use scenewright_files::{Code, Error, Result};
 use scenewright_ops::Step;
 use scenewright_project::{Progress, Project};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
+use super::defaults::in_file;
 use super::drafting::{Drafter, RanStep};
 use super::glance::Glance;
 use super::planner::Planned;
@@ -39,6 +40,20 @@ impl Composer<'_> {
     /// `None` if no editor is linked.
     pub fn editor(&self) -> Result<Option<&Situation>> {
         Ok(self.drafter.glance.open()?.map(|open| &open.situation))
+    }
+
+    /// The `file` and `id` of each object that is selected in the editor, the active one first.
+    pub fn selected_objects(&self) -> Result<Vec<Json>> {
+        let no_editor = || Error::needs_editor("The selection is the editor's, and no editor is linked.");
+        let selection = pieces::selection(&self.drafter.glance.open()?.ok_or_else(no_editor)?.editor)?;
+        let objects = selection.iter().filter(|selected| !selected.names.is_empty());
+        objects
+            .map(|selected| {
+                let mut object = json!({});
+                object["id"] = in_file(selected, &mut object, self.project())?.into();
+                Ok(object)
+            })
+            .collect()
     }
 
     /// How many changes the plan has.

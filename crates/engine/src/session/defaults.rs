@@ -83,7 +83,7 @@ fn selected(glance: &Glance) -> Result<Selected> {
 }
 
 /// The object's id in its file, which becomes the step's `file`.
-fn in_file(selected: &Selected, args: &mut Json, project: &Project) -> Result<String> {
+pub(super) fn in_file(selected: &Selected, args: &mut Json, project: &Project) -> Result<String> {
     if selected.file.is_empty() {
         return Err(untitled());
     }
