@@ -120,6 +120,8 @@ fn lints_of_other_languages() -> Result<Vec<Command>> {
         format_csharp("crates/editor"),
         format_csharp("crates/compile"),
         format_csharp("crates/udon-test/src"),
+        format_csharp("crates/stand-in"),
+        format_csharp("unity"),
         venv.module("ruff format --check"),
         venv.module("ruff check"),
         venv.module("mypy"),

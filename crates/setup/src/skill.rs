@@ -29,6 +29,7 @@ const NOTES: &[(&str, &str)] = &[
     ("testing.md", include_str!("../skill/notes/testing.md")),
     ("ui.md", include_str!("../skill/notes/ui.md")),
     ("versions.md", include_str!("../skill/notes/versions.md")),
+    ("rest.md", include_str!("../skill/notes/rest.md")),
 ];
 
 static FILES: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {

@@ -82,8 +82,10 @@ namespace Scenewright
                     var tools = Marked().Values.Where(each => !added.ContainsKey(each.Name)).Concat(added.Values).OrderBy(each => each.Name, StringComparer.Ordinal);
                     return new Map
                     {
-                        ["namespace"] = prefix, ["tools"] = tools.Select(each => each.Row(IsDisabled(each.Name))),
-                        ["resources"] = resources.Values.Select(each => each.Row), ["disabled"] = disabled,
+                        ["namespace"] = prefix,
+                        ["tools"] = tools.Select(each => each.Row(IsDisabled(each.Name))),
+                        ["resources"] = resources.Values.Select(each => each.Row),
+                        ["disabled"] = disabled,
                     };
                 case "call":
                     var name = args.Required("name");

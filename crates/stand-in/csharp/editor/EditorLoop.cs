@@ -41,7 +41,8 @@ namespace StandIn
             {
                 while (Console.ReadLine() is { } line) Orders.Add(line.Split('\t'));
                 Quitting = true;
-            }) { IsBackground = true }.Start();
+            })
+            { IsBackground = true }.Start();
             Console.WriteLine("@loaded");
             while (!Quitting && !isReloading) Tick();
             if (Quitting) EditorApplication.Quit();

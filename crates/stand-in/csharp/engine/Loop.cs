@@ -39,7 +39,8 @@ namespace StandIn
             {
                 Console.In.ReadToEnd();
                 Quitting = true;
-            }) { IsBackground = true }.Start();
+            })
+            { IsBackground = true }.Start();
             var rate = int.Parse(Argument("-fps") ?? "60");
             BeginPlay(Argument("-scene") ?? scene);
             for (var due = Stopwatch.GetTimestamp(); !Quitting;)
