@@ -123,7 +123,7 @@ impl<'a> Binder<'_, 'a> {
         for class in
             world.declaration(owner).into_iter().flat_map(|class| world.chain(class)).map(|class| &world[class])
         {
-            if !class.named(name.text).is_empty() && !(class.is_builtin && class.is_plain) {
+            if !(class.named(name.text).is_empty() || class.is_builtin && class.is_plain) {
                 self.error(
                     &rules::INACCESSIBLE,
                     name.span,
