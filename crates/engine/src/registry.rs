@@ -19,6 +19,7 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         scenewright_ops_scripts::OPERATIONS,
         scenewright_ops_search::OPERATIONS,
         scenewright_ops_check::OPERATIONS,
+        scenewright_ops_analysis::OPERATIONS,
         scenewright_ops_diff::OPERATIONS,
         scenewright_ops_picture::OPERATIONS,
         scenewright_ops_refactor::OPERATIONS,
