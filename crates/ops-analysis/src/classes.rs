@@ -40,7 +40,7 @@ impl Operation for Classes {
         let (files, symbols) = (step.project.files(), Symbols::from(["UNITY_EDITOR".to_owned()]));
         let (mut parts, mut unread) = (BTreeMap::<String, Vec<(AssetPath, TypeDeclaration)>>::new(), Vec::new());
         let mut sources = Vec::new();
-        for path in files.own_files()?.files.into_iter().filter(|path| path.extension() == "cs") {
+        for path in files.own_files()?.files.into_iter().filter(|path| path.extension() == "cs" && !path.is_private()) {
             let text = files.read_text(&path)?;
             let parsed = Syntax::parse(&text, &symbols).map(|it| (it.declarations(), it.tokens().to_vec()));
             let Ok((unit, tokens)) = parsed else {

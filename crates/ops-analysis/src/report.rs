@@ -1,7 +1,7 @@
 //! `unity_project save_report`
 
 use scenewright_files::{Error, Result};
-use scenewright_ops::{Effect, Evidence, Hazard, Info, Operation, Step};
+use scenewright_ops::{Effect, Evidence, Hazard, Info, Operation, ReadBack, Step};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -45,6 +45,7 @@ impl Operation for SaveReport {
             step.loses(format!("The text that {path} has until now."));
             step.risks(Hazard::Deletes, format!("It replaces all the text of {path}."));
         }
+        step.reads_back(ReadBack::new(path.as_str(), "unity_asset", "info", json!({"asset": path})));
         Ok(json!({"path": path}))
     }
 }

@@ -73,7 +73,7 @@ fn type_name(ty: &Type) -> &str {
 }
 
 /// Each with its type and its value, cut short where it is long.
-fn fields(project: &Project, node: &Node, part: &Part) -> Result<Vec<(String, String, Json)>> {
+fn fields(project: &Project, node: &Node, part: &Part, with_values: bool) -> Result<Vec<(String, String, Json)>> {
     let Some(values) = node.values(project, part)? else { return Ok(Vec::new()) };
     let mut found = Vec::new();
     for key in values.properties() {
@@ -81,6 +81,10 @@ fn fields(project: &Project, node: &Node, part: &Part) -> Result<Vec<(String, St
             continue;
         }
         let ty = type_name(&values.type_of_entry(values.body_type(), &values.body, key)).to_owned();
+        if !with_values {
+            found.push((key.to_owned(), ty, Json::Null));
+            continue;
+        }
         let inside =
             values.body.get(key).and_then(Link::of).and_then(Link::object).filter(|id| node.file.owner(*id).is_some());
         let value = match (inside, values.property_json(&node.file, key)?) {
@@ -100,10 +104,12 @@ fn component(project: &Project, node: &Node, part: &Part, with_values: bool) -> 
     if !part.is_script && !with_values {
         return Ok(json!({"type": part.name}));
     }
-    let shown = fields(project, node, part)?.into_iter().map(|(key, ty, value)| match (part.is_script, with_values) {
-        (true, true) => (key, json!({"type": ty, "value": value})),
-        (true, false) => (key, ty.into()),
-        _ => (key, value),
+    let shown = fields(project, node, part, with_values)?.into_iter().map(|(key, ty, value)| {
+        match (part.is_script, with_values) {
+            (true, true) => (key, json!({"type": ty, "value": value})),
+            (true, false) => (key, ty.into()),
+            _ => (key, value),
+        }
     });
     let shown: Map<String, Json> = shown.collect();
     if part.is_script {
@@ -197,7 +203,7 @@ pub fn export(call: &mut Call) -> Result<Json> {
         report += &format!("{}- {} ({})\n", "  ".repeat(node.depth), escaped(&node.name), escaped(&names));
         for part in node.parts.iter().filter(|part| part.is_users()) {
             scripts += 1;
-            let own = fields(call.project(), node, part)?.into_iter();
+            let own = fields(call.project(), node, part, true)?.into_iter();
             values
                 .extend(own.map(|(key, ty, value)| [node.path.clone(), part.name.clone(), key, ty, value.to_string()]));
         }

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use scenewright_files::Code;
 use scenewright_skills::{Call, Error, Result, extended, items, text};
 use serde_json::{Value as Json, json};
 
-use crate::losses::{Scriptless, missing_references};
-use crate::survey::{Survey, tally};
+use crate::losses::{Scriptless, lost_assets, missing_references};
+use crate::survey::{Node, Survey, tally};
 
 const USUAL_ROOTS: [&str; 4] = ["Systems", "Managers", "Gameplay", "UIRoot"];
 const MAX_WARNINGS: usize = 20;
@@ -58,9 +57,14 @@ pub fn issues(call: &mut Call, survey: &Survey, [scripts, prefabs, names, emptie
             }
         }
     }
-    for node in survey.nodes.iter().filter(|_| prefabs) {
-        if let Some(cause) = node.file.placeholder(node.id).filter(|cause| cause.code == Code::NotFound) {
-            found.push(finding("MissingPrefab", "Warning", cause.message.clone(), node.row(json!({"count": 0}))));
+    if prefabs && survey.nodes.iter().any(Node::is_unread) {
+        let lost = lost_assets(call, survey)?;
+        for node in &survey.nodes {
+            let Some(cause) = node.file.placeholder(node.id) else { continue };
+            let is_lost = lost.iter().any(|(guid, id)| id.is_none() && cause.message.contains(&guid.to_string()));
+            // Otherwise it cannot be read, or may be in a package that this copy lacks.
+            let (kind, severity) = if is_lost { ("MissingPrefab", "Warning") } else { ("UnreadPrefab", "Info") };
+            found.push(finding(kind, severity, cause.message.clone(), node.row(json!({"count": 0}))));
         }
     }
     for (name, count) in shared_names(survey).into_iter().filter(|_| names) {
@@ -141,7 +145,9 @@ fn lacks(survey: &Survey, needs_events: bool, needs_listener: bool) -> Vec<Json>
         ),
     ];
     let lacking = all.into_iter().filter(|(is_lacking, ..)| *is_lacking);
-    lacking.map(|(_, kind, severity, message)| finding(kind, severity, message.to_owned(), json!({}))).collect()
+    let is_partial = survey.nodes.iter().any(Node::is_unread);
+    let note = if is_partial { " It may lie in a prefab that could not be read." } else { "" };
+    lacking.map(|(_, kind, severity, message)| finding(kind, severity, format!("{message}{note}"), json!({}))).collect()
 }
 
 fn remedies(call: &Call, findings: &[Json]) -> Vec<Json> {

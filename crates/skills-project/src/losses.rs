@@ -6,7 +6,7 @@ use scenewright_files::AssetPath;
 use scenewright_project::Link;
 use scenewright_skills::{Call, Result, text};
 use scenewright_uses::Lines;
-use scenewright_yaml::{Document, FileId};
+use scenewright_yaml::{Document, FileId, Guid};
 use serde_json::{Value as Json, json};
 
 use crate::survey::{Node, Part, Survey};
@@ -113,9 +113,8 @@ pub fn remove_scriptless(call: &mut Call, with_inactive: bool, is_dry_run: bool)
     Ok(Removal { objects, skipped, components })
 }
 
-/// A row for each property that refers to something which is gone.
-pub fn missing_references(call: &mut Call, survey: &Survey, with_inactive: bool) -> Result<Vec<Json>> {
-    // With no id, the whole asset is gone.
+/// What the scenes refer to and is gone. With no id, the whole asset is.
+pub fn lost_assets(call: &mut Call, survey: &Survey) -> Result<BTreeSet<(Guid, Option<FileId>)>> {
     let mut lost = BTreeSet::new();
     findings(call, &["missing-asset", "missing-object"], &files_of(survey), |finding, _, document, [first, line]| {
         let mut lines = Lines::new(document, first);
@@ -126,6 +125,12 @@ pub fn missing_references(call: &mut Call, survey: &Survey, with_inactive: bool)
             }
         }
     })?;
+    Ok(lost)
+}
+
+/// A row for each property that refers to something which is gone.
+pub fn missing_references(call: &mut Call, survey: &Survey, with_inactive: bool) -> Result<Vec<Json>> {
+    let lost = lost_assets(call, survey)?;
     let mut rows = Vec::new();
     for node in survey.nodes.iter().filter(|node| with_inactive || node.is_active) {
         for part in &node.parts {
