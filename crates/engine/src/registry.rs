@@ -25,6 +25,7 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         scenewright_ops_avatar::OPERATIONS,
         scenewright_ops_avatar_edit::OPERATIONS,
         scenewright_ops_animator::OPERATIONS,
+        scenewright_ops_toolkit::OPERATIONS,
         scenewright_ops_udon::OPERATIONS,
     ];
     let in_editor = [

@@ -83,6 +83,14 @@ impl Jobs {
         all.push_back(Job { id, kind, status, started: now, updated: now, events, result: Json::Null, error: None });
     }
 
+    /// A job that has ended already, for a call whose change must be on the disk when it answers. Gives its id.
+    pub fn record(&self, kind: &'static str, ending: Result<Json>) -> String {
+        let id = format!("{:08x}", fastrand::u32(..));
+        self.start(&id, kind);
+        self.end(&id, ending);
+        id
+    }
+
     pub(crate) fn report(&self, id: &str, percent: u8, message: &str) {
         self.change(id, |job| {
             if job.events.len() < MAX_EVENTS && job.events.last().is_none_or(|(.., last)| last != message) {

@@ -208,7 +208,7 @@ impl Call<'_, '_> {
 
     /// By serialized name, in the form that [`Self::set`] takes.
     pub fn values(&mut self, target: &Target, component: &str) -> Result<Json> {
-        let args = target.with(json!({"component": component, "limit": u32::MAX}));
+        let args = target.with(json!({"component": component, "limit": i32::MAX}));
         Ok(self.op("unity_object", "component_values", args)?["values"].take())
     }
 }
