@@ -15,6 +15,7 @@ pub const DESCRIBE: &str = "describe";
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let on_files = [
         scenewright_ops_assets::OPERATIONS,
+        scenewright_ops_imports::OPERATIONS,
         scenewright_ops_objects::OPERATIONS,
         scenewright_ops_scripts::OPERATIONS,
         scenewright_ops_search::OPERATIONS,

@@ -51,6 +51,7 @@ pub const OPERATIONS: &[Entry] = &[
     entry::<material::MaterialInfo>(),
     entry::<material::CreateMaterial>(),
     entry::<material::SetMaterial>(),
+    entry::<material::ShaderInfo>(),
     entry::<importer::ImporterSettings>(),
     entry::<importer::SetImporterSettings>(),
     entry::<scene_build::BuildList>(),

@@ -75,7 +75,7 @@ impl Call<'_, '_> {
 
     /// Every page of a read's list.
     pub fn all(&mut self, tool: &str, op: &str, mut args: Json, key: &str) -> Result<Vec<Json>> {
-        args["limit"] = u32::MAX.into();
+        args["limit"] = i32::MAX.into();
         Ok(match self.op(tool, op, args)?[key].take() {
             Json::Array(items) => items,
             _ => Vec::new(),

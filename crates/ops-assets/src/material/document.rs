@@ -102,6 +102,8 @@ impl Material {
                 properties.extend(rows.map(|(name, value)| Property {
                     name: name.to_owned(),
                     kind,
+                    label: None,
+                    range: None,
                     default: value.clone(),
                     attributes: Vec::new(),
                 }));

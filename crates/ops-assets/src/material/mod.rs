@@ -10,6 +10,7 @@ mod query;
 mod set;
 mod shader;
 mod shader_graph;
+mod shader_info;
 mod shaderlab;
 mod values;
 
@@ -18,3 +19,4 @@ pub use info::MaterialInfo;
 pub use query::MaterialValues;
 pub use set::SetMaterial;
 pub use shader::declared_names as shader_names;
+pub use shader_info::ShaderInfo;

@@ -60,6 +60,10 @@ impl Kind {
 pub struct Property {
     pub name: String,
     pub kind: Kind,
+    /// What the Inspector calls it, where that is known.
+    pub label: Option<String>,
+    /// The ends of its slider.
+    pub range: Option<[f32; 2]>,
     pub default: Value,
     /// As in `[Toggle(FOG_ON)]`: a name and its arguments.
     pub attributes: Vec<(String, Vec<String>)>,

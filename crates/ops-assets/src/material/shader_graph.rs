@@ -31,5 +31,6 @@ fn property(node: &Json) -> Option<Property> {
         (node["m_ColorMode"] == 1, "HDR"),
     ];
     let attributes = marks.into_iter().filter(|row| row.0).map(|(_, mark)| (mark.to_owned(), Vec::new())).collect();
-    Some(Property { name: name.to_owned(), kind, default: kind.value_of(&numbers), attributes })
+    let label = node["m_Name"].as_str().map(str::to_owned);
+    Some(Property { name: name.to_owned(), kind, label, range: None, default: kind.value_of(&numbers), attributes })
 }

@@ -42,7 +42,7 @@ fn property(tokens: &mut Peekable<Tokens<'_>>) -> Option<Property> {
             .push((name.trim_start_matches("Material").to_owned(), arguments.map(|words| words.join(" ")).collect()));
     }
     let name = tokens.next()?.to_owned();
-    let ["(", _label, ",", type_name] = [tokens.next()?, tokens.next()?, tokens.next()?, tokens.next()?] else {
+    let ["(", label, ",", type_name] = [tokens.next()?, tokens.next()?, tokens.next()?, tokens.next()?] else {
         return None;
     };
     let kind = match type_name.to_ascii_lowercase().as_str() {
@@ -54,7 +54,9 @@ fn property(tokens: &mut Peekable<Tokens<'_>>) -> Option<Property> {
         "2d" | "3d" | "2darray" | "cubearray" | "any" | "rect" => Kind::ANY_TEXTURE,
         _ => return None,
     };
-    tokens.find(|token| *token == "=")?;
+    let label = Some(label.trim_matches('"').to_owned()).filter(|label| !label.is_empty());
+    let ends: Vec<_> = tokens.by_ref().take_while(|token| *token != "=").filter_map(number).collect();
+    let range = ends.try_into().ok().filter(|_| kind == Kind::Float);
     let mut numbers = Vec::new();
     match tokens.next()? {
         "(" => numbers.extend(tokens.by_ref().take_while(|token| *token != ")").filter_map(number)),
@@ -63,7 +65,7 @@ fn property(tokens: &mut Peekable<Tokens<'_>>) -> Option<Property> {
     if tokens.next_if_eq(&"{").is_some() {
         tokens.find(|token| *token == "}")?;
     }
-    Some(Property { name, kind, default: kind.value_of(&numbers), attributes })
+    Some(Property { name, kind, label, range, default: kind.value_of(&numbers), attributes })
 }
 
 fn number(token: &str) -> Option<f32> {
@@ -71,7 +73,7 @@ fn number(token: &str) -> Option<f32> {
 }
 
 /// Words, quoted strings and single marks. Comments are dropped.
-struct Tokens<'a>(&'a str);
+pub struct Tokens<'a>(pub &'a str);
 
 impl<'a> Iterator for Tokens<'a> {
     type Item = &'a str;
