@@ -17,6 +17,7 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         scenewright_ops_assets::OPERATIONS,
         scenewright_ops_objects::OPERATIONS,
         scenewright_ops_scripts::OPERATIONS,
+        scenewright_ops_work::OPERATIONS,
         scenewright_ops_search::OPERATIONS,
         scenewright_ops_check::OPERATIONS,
         scenewright_ops_diff::OPERATIONS,

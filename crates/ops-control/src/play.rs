@@ -96,7 +96,11 @@ impl Task for Playing {
         run.findings = json!({"new_errors": new_errors});
         let (frames, has_ended) = frames?;
         stopped?;
-        Ok(json!({"playing": !self.stop && !has_ended, "frames": frames, "new_errors": new_errors}))
+        let mut result = json!({"playing": !self.stop && !has_ended, "frames": frames, "new_errors": new_errors});
+        if has_ended {
+            result["ended_early"] = true.into();
+        }
+        Ok(result)
     }
 }
 

@@ -36,6 +36,7 @@ pub(crate) struct Sequel {
     pub finishes: Vec<(Finish, Args, Option<Json>)>,
     /// Its id and kind.
     pub job: Option<(String, &'static str)>,
+    pub reads_failure: bool,
 }
 
 /// A skill's second part. It holds no lock, so it may wait, read the history and change the server's state.
@@ -75,7 +76,7 @@ impl Call<'_, '_> {
 
     /// Every page of a read's list.
     pub fn all(&mut self, tool: &str, op: &str, mut args: Json, key: &str) -> Result<Vec<Json>> {
-        args["limit"] = u32::MAX.into();
+        args["limit"] = i32::MAX.into();
         Ok(match self.op(tool, op, args)?[key].take() {
             Json::Array(items) => items,
             _ => Vec::new(),

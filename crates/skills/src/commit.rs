@@ -80,7 +80,11 @@ impl Prepared {
                 let Some(outcome) = self.pass(session, &mut yes, progress, first)? else {
                     return Ok(Committed::Asks(Box::new(self)));
                 };
-                later.extend(outcome.steps.into_iter().map(|step| step.result));
+                later = outcome.whole_results;
+                if later.is_empty() {
+                    later.extend(outcome.steps.into_iter().map(|step| step.result));
+                }
+                later.extend(outcome.failure.map(|failure| json!({"failure": failure})));
                 host.note_applied(Applied { plan_id, time: Timestamp::now(), calls: std::mem::take(&mut self.calls) });
             }
             self.is_applied = true;
@@ -112,6 +116,9 @@ impl Prepared {
             (Some(question), Yes::None) => session.await_panel(&question, Duration::ZERO, &|| false)?,
             (None, _) => first()?,
         };
+        if let (Gated::Ran(outcome), true) = (&gated, self.sequel.reads_failure) {
+            return Ok(Some(outcome.clone()));
+        }
         match gated {
             Gated::NeedsApproval(question) => self.question = Some(question),
             Gated::Ran(outcome) if outcome.status == Status::Done => return Ok(Some(outcome)),

@@ -10,6 +10,7 @@ mod host;
 mod jobs;
 mod objects;
 mod prepare;
+mod records;
 mod skill;
 
 pub use arguments::{Args, Faults, Parameter, ParameterType};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scenewright_editor::Situation;
+use scenewright_editor::{Situation, pieces};
 use scenewright_files::{Code, Error, Result};
 use scenewright_ops::Step;
 use scenewright_project::{Progress, Project};
@@ -39,6 +39,21 @@ impl Composer<'_> {
     /// `None` if no editor is linked.
     pub fn editor(&self) -> Result<Option<&Situation>> {
         Ok(self.drafter.glance.open()?.map(|open| &open.situation))
+    }
+
+    /// What is selected in the editor, each as `{file, names, indexes}`. Nothing, if none is linked.
+    pub fn selection(&self) -> Result<Vec<Json>> {
+        let selected = self.drafter.glance.open()?.map(|open| pieces::selection(&open.editor)).transpose()?;
+        Ok(selected.iter().flatten().map(|each| serde_json::json!(each)).collect())
+    }
+
+    /// The rows of [`Session::log`].
+    pub fn history(&self) -> Result<Vec<Json>> {
+        Ok(self.session.workspace.store()?.events()?.iter().map(super::log::row).collect())
+    }
+
+    pub fn own_folder(&self) -> Result<std::path::PathBuf> {
+        self.session.own_folder()
     }
 
     /// How many changes the plan has.

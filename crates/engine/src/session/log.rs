@@ -25,7 +25,7 @@ impl Session {
 }
 
 /// A record that cannot be read says so, and does not hide the others.
-fn row(event: &Event) -> Json {
+pub(super) fn row(event: &Event) -> Json {
     let Event { plan, action, undone, .. } = event;
     match event.read::<Outcome>() {
         Ok(Record { client, time, summary, result, .. }) => {

@@ -75,6 +75,9 @@ pub struct Outcome {
     /// What became of each step from the first that went to the editor. One that is not done is never cut.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<StepResult>,
+    /// The result of each of those steps, with nothing cut. A recorded outcome has none.
+    #[serde(skip)]
+    pub whole_results: Vec<Json>,
     /// The steps that were sent to the editor, and that an undo does not take back.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub irreversible: Vec<usize>,

@@ -127,6 +127,7 @@ impl Tally {
             files,
             files_total: self.files.len(),
             steps,
+            whole_results: self.steps.iter().map(|step| step.result.clone()).collect(),
             irreversible: fitting(&self.irreversible, LIST_BYTES),
             unnamed_files,
             images: self.images.iter().take(MAX_IMAGES).cloned().collect(),
