@@ -18,6 +18,7 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         scenewright_ops_imports::OPERATIONS,
         scenewright_ops_objects::OPERATIONS,
         scenewright_ops_scripts::OPERATIONS,
+        scenewright_ops_work::OPERATIONS,
         scenewright_ops_search::OPERATIONS,
         scenewright_ops_check::OPERATIONS,
         scenewright_ops_analysis::OPERATIONS,

@@ -38,7 +38,14 @@ impl Catalogue {
             scenewright_skills_project::MODULES,
             scenewright_skills_work::MODULES,
         ],
-        left_out: &[scenewright_skills_objects::LEFT_OUT, scenewright_skills_graphics::LEFT_OUT],
+        left_out: &[
+            scenewright_skills_objects::LEFT_OUT,
+            scenewright_skills_assets::LEFT_OUT,
+            scenewright_skills_graphics::LEFT_OUT,
+            scenewright_skills_ui::LEFT_OUT,
+            scenewright_skills_project::LEFT_OUT,
+            scenewright_skills_work::LEFT_OUT,
+        ],
     };
 
     /// By module, and then by name.

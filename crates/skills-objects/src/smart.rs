@@ -170,7 +170,7 @@ fn select_all(call: &mut Call, targets: &[Target]) -> Result<()> {
 
 /// In the Hierarchy window's order.
 fn selected(call: &mut Call, at_least: usize) -> Result<Vec<Target>> {
-    let chosen = call.selection()?;
+    let chosen = call.selected_targets()?;
     let found: Vec<_> = call.objects()?.into_iter().filter(|target| chosen.contains(target)).collect();
     if found.len() < at_least {
         let message = format!("This needs {at_least} or more selected objects, and there are {}.", found.len());

@@ -36,6 +36,7 @@ pub(crate) struct Sequel {
     pub finishes: Vec<(Finish, Args, Option<Json>)>,
     /// Its id and kind.
     pub job: Option<(String, &'static str)>,
+    pub reads_failure: bool,
 }
 
 /// A skill's second part. It holds no lock, so it may wait, read the history and change the server's state.

@@ -70,7 +70,7 @@ impl Call<'_, '_> {
     }
 
     /// The objects that are selected in the editor, the active one first.
-    pub fn selection(&self) -> Result<Vec<Target>> {
+    pub fn selected_targets(&self) -> Result<Vec<Target>> {
         let target = |object: &Json| Target::made(&self.files().existing(text(&object["file"]))?, object);
         self.composer.selected_objects()?.iter().map(target).collect()
     }

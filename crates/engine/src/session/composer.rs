@@ -56,6 +56,21 @@ impl Composer<'_> {
             .collect()
     }
 
+    /// What is selected in the editor, each as `{file, names, indexes}`. Nothing, if none is linked.
+    pub fn selection(&self) -> Result<Vec<Json>> {
+        let selected = self.drafter.glance.open()?.map(|open| pieces::selection(&open.editor)).transpose()?;
+        Ok(selected.iter().flatten().map(|each| json!(each)).collect())
+    }
+
+    /// The rows of [`Session::log`].
+    pub fn history(&self) -> Result<Vec<Json>> {
+        Ok(self.session.workspace.store()?.events()?.iter().map(super::log::row).collect())
+    }
+
+    pub fn own_folder(&self) -> Result<std::path::PathBuf> {
+        self.session.own_folder()
+    }
+
     /// How many changes the plan has.
     pub fn steps(&self) -> usize {
         self.request.steps.len()

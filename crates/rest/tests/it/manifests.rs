@@ -101,4 +101,5 @@ fn the_reference_is_current() {
     }
     let written = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
     assert!(written == page, "docs/reference/skills.md is stale: run `cargo xtask docs`");
+    assert!(page.contains("Of these 738 skills"), "one of UnitySkills' skills is missing, or is there twice");
 }

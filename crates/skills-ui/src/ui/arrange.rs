@@ -1,6 +1,6 @@
 //! Arranging several elements.
 
-use scenewright_skills::{Call, Error, Result, Target, extended, text};
+use scenewright_skills::{Call, Error, Result, Target, extended};
 use serde_json::{Value as Json, json};
 
 use super::parts::{RECT, add};
@@ -52,8 +52,7 @@ pub fn layout(call: &mut Call) -> Result<Json> {
 
 fn selected(call: &mut Call, at_least: usize) -> Result<Vec<(Target, Rect)>> {
     let mut found = Vec::new();
-    for row in call.all("unity_editor", "selection", json!({}), "objects")? {
-        let target = call.named(text(&row["name"]))?;
+    for target in call.selected_targets()? {
         if component(call, &target, RECT)?.is_some() {
             found.push((target.clone(), Rect::of(call, &target)?));
         }
