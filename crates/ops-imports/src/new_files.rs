@@ -14,12 +14,12 @@ use crate::meta::shows_info;
 
 const MAX_BYTES: u64 = 512 << 20;
 const SHADER_SOURCES: [&str; 4] = ["cginc", "compute", "hlsl", "shader"];
-/// Programs keep their settings and passwords in such files.
-const SETTINGS: [&str; 4] = ["json", "txt", "xml", "yaml"];
+/// A plan shows the text that it would write before anyone has approved it, so no text or code comes from outside.
+const MEDIA: [&str; 5] = ["AudioClip", "Font", "Model", "Texture", "VideoClip"];
 
 /// Copies a file of this machine into Assets, up to 512 MiB. Unity writes its import settings when it first imports it.
-/// A source outside the project makes the plan risky. It must be of a type that Unity imports, and neither hidden nor
-/// a `.json`, `.txt`, `.xml` or `.yaml` file, as those may hold passwords.
+/// A source outside the project makes the plan risky. It must be an image, sound, video, model or font, and not hidden.
+/// Other files may hold passwords.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AddFile {
@@ -84,8 +84,7 @@ fn read_outside(typed: &Path, to: &AssetPath) -> Result<Vec<u8>> {
         return Err(Error::invalid(format!("{shown} is not a file.")).next_step("Add a folder's files one by one."));
     }
     let listed = AssetPath::listed(shown.replace('\\', "/").trim_start_matches('/'));
-    let is_imported = asset_type::of(&listed, EntryKind::File) != "Other";
-    if listed.is_private() || !is_imported || SETTINGS.contains(&listed.extension().as_str()) {
+    if listed.is_private() || !MEDIA.contains(&asset_type::of(&listed, EntryKind::File)) {
         return Err(Error::new(
             Code::Forbidden,
             format!("{shown} is hidden, or of a type that is not taken from outside."),

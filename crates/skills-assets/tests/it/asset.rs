@@ -99,7 +99,7 @@ fn a_file_from_outside_needs_a_yes_and_must_be_an_asset() {
     assert!(!plan.unwrap().reasons.is_empty());
     rig.call("asset_import", json!({"sourcePath": source, "destinationPath": "Assets/A.wav"}));
     assert_eq!(fs::read(rig.root.join("Assets/A.wav")).unwrap(), wav());
-    for extension in ["json", "pem", "db"] {
+    for extension in ["json", "pem", "db", "cs", "md"] {
         let other = source.with_extension(extension);
         fs::write(&other, "{}").unwrap();
         rig.refuses(
