@@ -79,8 +79,9 @@ impl Single {
 }
 
 fn family(family: &registry::Tool) -> Tool {
-    // The editor's hundreds of ops go by their names alone, to keep the list small.
-    let on_files = family.entries().filter(|entry| entry.is_on_files());
+    // To keep the list small, the editor's hundreds of ops go by their names alone, and so do those whose names say enough.
+    let on_files =
+        family.entries().filter(|entry| entry.is_on_files() && !says_enough(entry.info.op, entry.info.summary));
     let summaries: String = on_files.map(|entry| format!("\n{}: {}", entry.info.op, entry.info.summary)).collect();
     let ops: Vec<_> = family.entries().map(|entry| entry.info.op).chain([DESCRIBE]).collect();
     let properties = json!({
@@ -94,6 +95,12 @@ fn family(family: &registry::Tool) -> Tool {
     }
     let description = format!("{}. Changes only return a plan.{summaries}", family.summary);
     reads(tool(family.name, description, properties, &["op"]))
+}
+
+/// A name of three words or more, or of two that its summary repeats.
+fn says_enough(op: &str, summary: &str) -> bool {
+    let (words, summary) = (Vec::from_iter(op.split('_')), summary.to_lowercase());
+    words.len() > 2 || words.len() == 2 && words.iter().all(|word| summary.contains(word))
 }
 
 fn plan_batch() -> Tool {
