@@ -139,9 +139,11 @@ impl Walk<'_, '_> {
             }
             Instruction::Jump(target) => {
                 let target = self.verifier.index(target)?;
-                if stack.last().copied().flatten().is_some_and(|top| self.is_return_address(top, at)) {
-                    stack.pop();
-                    self.reach(at, target, vec![None]);
+                // Arguments may lie above the return address.
+                if let Some(base) = stack.iter().rposition(|it| it.is_some_and(|it| self.is_return_address(it, at))) {
+                    let mut passed = stack.split_off(base);
+                    passed[0] = None;
+                    self.reach(at, target, passed);
                     self.reach(at, at + 1, stack.clone());
                 } else {
                     self.reach(at, target, stack.clone());
@@ -162,7 +164,7 @@ impl Walk<'_, '_> {
         let symbol = &self.verifier.program.heap[slot as usize];
         match symbol.value {
             Value::UInt32(address) => address == self.verifier.addresses[jump] + 8,
-            Value::Null => symbol.name.starts_with("__gintnl_") || symbol.name.contains("exitJumpLoc"),
+            Value::Null if symbol.ty == "SystemUInt32" => symbol.name.starts_with("__gintnl_") || symbol.name.contains("exitJumpLoc"),
             _ => false,
         }
     }

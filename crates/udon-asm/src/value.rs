@@ -41,7 +41,7 @@ pub enum Value {
         items: Vec<Value>,
     },
     /// A struct or a plain object by its fields in declaration order: `x, y, z` for `UnityEngineVector3`,
-    /// `r, g, b, a` for colours, the address for `VRCSDKBaseVRCUrl`.
+    /// `r, g, b, a` for colours, the address for `VRCSDKBaseVRCUrl`. With no fields it is `new T()`.
     Struct {
         ty: String,
         fields: Vec<Value>,

@@ -187,7 +187,18 @@ impl<'a> Lifter<'a> {
                     self.calls.insert(self.addresses[at]);
                     statements.push(Statement { target: None, value: Expr::Invoke(target, Vec::new()) });
                 }
-                Jump(target) => break Exit::Jump(target as usize),
+                Jump(target) => {
+                    let is_back = |slot: &Slot| self.fixed_address(*slot).is_some_and(|it| it.is_none_or(|it| it == next));
+                    let Some(base) = stack.slots.iter().rposition(is_back) else {
+                        break Exit::Jump(self.land(target, stack, 0, &mut statements, read).unwrap_or(target) as usize);
+                    };
+                    let Some(body) = self.land(target, stack, base + 1, &mut statements, read) else {
+                        break Exit::Jump(target as usize);
+                    };
+                    stack.slots.pop();
+                    self.calls.insert(self.addresses[at]);
+                    statements.push(Statement { target: None, value: Expr::Invoke(body, Vec::new()) });
+                }
                 JumpIfFalse(target) => {
                     break Exit::Branch(Expr::Slot(stack.slots.pop()?), next as usize, target as usize);
                 }
@@ -208,10 +219,37 @@ impl<'a> Lifter<'a> {
             }
             at += 1;
             if self.leaders.contains(&next) {
-                break Exit::Jump(next as usize);
+                break Exit::Jump(self.land(next, stack, 0, &mut statements, read).unwrap_or(next) as usize);
             }
         };
         Some(Block { address, statements, exit })
+    }
+
+    /// Several paths may share copies, and each push its own operands for them. If the code at `address` so takes all
+    /// of the stack above `floor`, this makes those copies and gives the address that follows.
+    fn land(&self, address: u32, stack: &mut Stack, floor: usize, statements: &mut Vec<Statement>, read: &mut Vec<usize>) -> Option<u32> {
+        let mut slots = stack.slots.get(floor..).filter(|slots| !slots.is_empty())?.to_vec();
+        let (code, mut at, mut copies, mut seen) = (&self.program.code, self.index(address)?, Vec::new(), Vec::new());
+        loop {
+            let next = match *code.get(at).filter(|_| seen.len() < MAX_STACK).unwrap_or(&Nop) {
+                Jump(target) if self.index(target).is_some() => self.index(target)?,
+                _ if slots.is_empty() => break,
+                Push(slot) if (slot as usize) < self.program.heap.len() && !is_return(&code[at..code.len().min(at + 3)]) => {
+                    slots.push(slot);
+                    at + 1
+                }
+                Copy => {
+                    copies.push(Statement { target: Some(slots.pop()?), value: Expr::Slot(slots.pop()?) });
+                    at + 1
+                }
+                _ => return None,
+            };
+            seen.push(std::mem::replace(&mut at, next));
+        }
+        stack.slots.truncate(floor);
+        statements.append(&mut copies);
+        read.append(&mut seen);
+        Some(self.addresses[at])
     }
 
     fn call(&mut self, slot: Slot, address: u32, stack: &mut Vec<Slot>) -> Option<Statement> {

@@ -235,6 +235,8 @@ impl<'a> Machine<'a> {
                     Value::Floats(..) => Value::Floats(ty, std::array::from_fn(|at| number(at) as f32)),
                     Value::Ints(..) => Value::Ints(ty, std::array::from_fn(|at| number(at) as i32)),
                     _ if matches!(ty, Type::URL | Type::MATRIX) => self.store.add_items(ty, fields)?,
+                    _ if ty == Type::LIST && fields.is_empty() => self.store.add_items(ty, fields)?,
+                    _ if ty == Type::DICTIONARY && fields.is_empty() => Value::Ref(ty, crate::externs::dictionary::new(self, Vec::new())?),
                     _ => return Err(unknown()),
                 }
             }

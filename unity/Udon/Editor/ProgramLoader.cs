@@ -73,6 +73,7 @@ namespace Scenewright.Udon
             }
             if (map.Items("fields") is { } values)
             {
+                if (values.Count == 0) return Activator.CreateInstance(type);
                 var whole = FormatterServices.GetUninitializedObject(type);
                 var fields = type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic).OrderBy(field => field.MetadataToken).ToArray();
                 if (fields.Length != values.Count) throw new FormatException($"This SDK's {type.Name} has {fields.Length} fields, not {values.Count}.");

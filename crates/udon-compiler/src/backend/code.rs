@@ -1,176 +1,217 @@
-//! Instructions, the places that they jump to, and where in the sources they come from.
+//! The program as blocks of instructions, which have no addresses yet.
 
-use foldhash::HashMap;
-use scenewright_udon_asm::{END, Instruction, Label, Position, SourceMap, Value};
+use scenewright_udon_asm::Value;
 
 use super::heap::{Heap, Slot};
-use crate::diagnostic::Locator;
-use crate::ir::{FunctionId, FunctionKind, Inlining, InliningId, Module, Site};
+use crate::ir::{FunctionId, InliningId, Site};
 
-const LIBRARY_FILE: &str = "<library>";
 const TABLE_ROW: &str = "SystemUInt32Array.__Get__SystemInt32__SystemUInt32";
 
-/// A place in the code whose address may not be known yet.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Target(u32);
+/// An index into [`Code::blocks`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Target(pub usize);
 
 impl Target {
     /// Jumping here ends the event.
     pub const END: Self = Self(0);
 }
 
-pub(super) struct Code {
-    /// Until they are linked, jumps hold targets and not addresses.
-    pub instructions: Vec<Instruction>,
-    pub entries: Vec<Label>,
-    size: u32,
-    addresses: Vec<u32>,
-    return_slots: Vec<(Slot, Target)>,
-    return_address: Option<Slot>,
-    tables: Vec<(Slot, Vec<Target>)>,
-    sites: Option<Vec<(u32, Mark)>>,
-}
-
 /// Where instructions come from.
-#[derive(Clone, Copy)]
-struct Mark {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Mark {
     /// The one that holds them.
-    function: FunctionId,
-    site: Site,
-    inlining: Option<InliningId>,
+    pub function: FunctionId,
+    pub site: Site,
+    pub inlining: Option<InliningId>,
 }
 
-impl Code {
-    pub fn new(keeps_sites: bool) -> Self {
-        Self {
-            instructions: Vec::new(),
-            entries: Vec::new(),
-            size: 0,
-            addresses: vec![END],
-            return_slots: Vec::new(),
-            return_address: None,
-            tables: Vec::new(),
-            sites: keeps_sites.then(Vec::new),
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    Push(Slot),
+    Extern(Slot),
+    Copy {
+        from: Slot,
+        to: Slot,
+    },
+    /// A copy whose source is on the stack.
+    Take(Slot),
+    /// A copy whose source and destination are both on the stack.
+    Move,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) enum Exit {
+    #[default]
+    None,
+    Jump(Target),
+    Branch {
+        condition: Slot,
+        then: Target,
+        otherwise: Target,
+    },
+    /// `back` holds the return address, which stays on the stack for the function to take.
+    Call {
+        function: Target,
+        back: Slot,
+        then: Target,
+    },
+    /// Through this slot.
+    Return(Slot),
+    /// `table` is an index into [`Code::tables`].
+    Table {
+        address: Slot,
+        table: usize,
+    },
+}
+
+impl Exit {
+    /// The block that needs no jump if it comes next.
+    pub fn next(self) -> Option<Target> {
+        match self {
+            Self::Jump(then) | Self::Branch { then, .. } | Self::Call { then, .. } => Some(then),
+            _ => None,
         }
     }
 
-    pub fn add(&mut self, instruction: Instruction) {
-        self.size += instruction.size();
-        self.instructions.push(instruction);
+    /// All but those of a table.
+    pub fn targets(&mut self) -> impl Iterator<Item = &mut Target> {
+        let targets = match self {
+            Self::Jump(then) => [Some(then), None],
+            Self::Branch { then, otherwise: other, .. } | Self::Call { then, function: other, .. } => {
+                [Some(then), Some(other)]
+            }
+            _ => [None, None],
+        };
+        targets.into_iter().flatten()
+    }
+}
+
+/// What has no mark is shared by several functions.
+#[derive(Default)]
+pub(super) struct Block {
+    pub entry: Option<String>,
+    pub steps: Vec<(Step, Option<Mark>)>,
+    /// What it leaves on the stack for the block that it jumps to or calls.
+    pub operands: Vec<Slot>,
+    pub exit: Exit,
+    /// Of the exit.
+    pub mark: Option<Mark>,
+}
+
+pub(super) struct Code {
+    pub blocks: Vec<Block>,
+    pub order: Vec<Target>,
+    pub tables: Vec<(Slot, Vec<Target>)>,
+    /// The block that is being written.
+    open: Option<Target>,
+    mark: Option<Mark>,
+    return_address: Option<Slot>,
+}
+
+impl Code {
+    pub fn new() -> Self {
+        let (order, tables, open, mark, return_address) = Default::default();
+        Self { blocks: vec![Block::default()], order, tables, open, mark, return_address }
+    }
+
+    fn open_block(&mut self) -> &mut Block {
+        if self.open.is_none() {
+            let target = self.target();
+            self.place(target);
+        }
+        &mut self.blocks[self.order[self.order.len() - 1].0]
+    }
+
+    pub fn add(&mut self, step: Step) {
+        let mark = self.mark;
+        self.open_block().steps.push((step, mark));
+    }
+
+    fn close(&mut self, exit: Exit) {
+        let mark = self.mark;
+        let block = self.open_block();
+        (block.exit, block.mark) = (exit, mark);
+        self.open = None;
     }
 
     pub fn copy(&mut self, from: Slot, to: Slot) {
         if from != to {
-            [Instruction::Push(from), Instruction::Push(to), Instruction::Copy].into_iter().for_each(|it| self.add(it));
+            self.add(Step::Copy { from, to });
         }
     }
 
     pub fn call_extern(&mut self, signature: Slot, slots: &[Slot]) {
-        slots.iter().for_each(|slot| self.add(Instruction::Push(*slot)));
-        self.add(Instruction::Extern(signature));
+        slots.iter().for_each(|slot| self.add(Step::Push(*slot)));
+        self.add(Step::Extern(signature));
     }
 
-    /// Leaves the return address on the stack, for the function to take.
     pub fn call(&mut self, heap: &mut Heap, function: Target) {
-        let (slot, after) = (heap.add(&["__gintnl_"], "SystemUInt32", Value::Null), self.target());
-        self.return_slots.push((slot, after));
-        self.add(Instruction::Push(slot));
-        self.jump(function);
-        self.place(after);
+        let (back, then) = (heap.add(&["__gintnl_"], "SystemUInt32", Value::Null), self.target());
+        self.close(Exit::Call { function, back, then });
+        self.place(then);
     }
 
     /// To the address that the call left on the stack.
     pub fn go_back(&mut self, heap: &mut Heap) {
         let add = || heap.add(&["__intnl_returnJump_"], "SystemUInt32", Value::Null);
         let address = *self.return_address.get_or_insert_with(add);
-        self.add(Instruction::Push(address));
-        self.add(Instruction::Copy);
-        self.add(Instruction::JumpIndirect(address));
+        self.close(Exit::Return(address));
     }
 
     pub fn jump(&mut self, target: Target) {
-        self.add(Instruction::Jump(target.0));
+        self.close(Exit::Jump(target));
     }
 
-    pub fn jump_unless(&mut self, condition: Slot, target: Target) {
-        self.add(Instruction::Push(condition));
-        self.add(Instruction::JumpIfFalse(target.0));
+    pub fn jump_unless(&mut self, condition: Slot, otherwise: Target) {
+        let then = self.target();
+        self.close(Exit::Branch { condition, then, otherwise });
+        self.place(then);
     }
 
     pub fn jump_by_table(&mut self, heap: &mut Heap, index: Slot, targets: Vec<Target>) {
         let table = heap.add(&["__gintnl_"], "SystemUInt32Array", Value::Null);
         let address = heap.add(&["__intnl_"], "SystemUInt32", Value::Null);
-        self.tables.push((table, targets));
         self.call_extern(heap.signature(TABLE_ROW), &[table, index, address]);
-        self.add(Instruction::JumpIndirect(address));
+        self.close(Exit::Table { address, table: self.tables.len() });
+        self.tables.push((table, targets));
     }
 
     pub fn target(&mut self) -> Target {
-        self.addresses.push(END);
-        Target(self.addresses.len() as u32 - 1)
+        self.blocks.push(Block::default());
+        Target(self.blocks.len() - 1)
     }
 
     pub fn place(&mut self, target: Target) {
-        self.addresses[target.0 as usize] = self.size;
+        if self.open.is_some() {
+            self.jump(target);
+        }
+        self.open = Some(target);
+        self.order.push(target);
+    }
+
+    /// Adds a finished block, after all others.
+    pub fn append(&mut self, block: Block) -> Target {
+        let target = self.target();
+        self.blocks[target.0] = block;
+        self.order.push(target);
+        target
     }
 
     pub fn export(&mut self, name: &str) {
-        self.entries.push(Label { name: name.to_owned(), address: self.size, exported: true });
+        self.open_block().entry = Some(name.to_owned());
+    }
+
+    pub fn exports(&self, name: &str) -> bool {
+        self.blocks.iter().any(|block| block.entry.as_deref() == Some(name))
     }
 
     /// Says where the next instructions come from.
     pub fn mark(&mut self, function: FunctionId, site: Site, inlining: Option<InliningId>) {
-        if let Some(sites) = &mut self.sites {
-            sites.pop_if(|last| last.0 == self.size);
-            sites.push((self.size, Mark { function, site, inlining }));
-        }
+        self.mark = Some(Mark { function, site, inlining });
     }
 
-    pub fn link(&mut self, heap: &mut Heap) {
-        for instruction in &mut self.instructions {
-            if let Instruction::Jump(target) | Instruction::JumpIfFalse(target) = instruction {
-                *target = self.addresses[*target as usize];
-            }
-        }
-        for (slot, target) in &self.return_slots {
-            heap.symbols[*slot as usize].value = Value::UInt32(self.addresses[target.0 as usize]);
-        }
-        for (slot, targets) in &self.tables {
-            let items = targets.iter().map(|target| Value::UInt32(self.addresses[target.0 as usize])).collect();
-            heap.symbols[*slot as usize].value = Value::Array { ty: "SystemUInt32Array".to_owned(), items };
-        }
-    }
-
-    pub fn site(&self, address: u32) -> Option<Site> {
-        self.sites.as_ref()?.iter().take_while(|mark| mark.0 <= address).last().map(|mark| mark.1.site)
-    }
-
-    pub fn source_map(&self, module: &Module, locator: &Locator) -> SourceMap {
-        let methods = module.functions.iter().map(|function| format!("{}.{}", function.class, function.name));
-        let mut map = SourceMap { methods: methods.collect(), ..SourceMap::default() };
-        let (mut files, mut calls) = (HashMap::default(), HashMap::default());
-        let mut position = |Mark { function, site, inlining }, call| {
-            let function = inlining.map_or(function, |id| module.inlinings[id.0 as usize].function);
-            let source = (module[function].kind != FunctionKind::Library).then_some(site.file);
-            let file = *files.entry(source).or_insert_with(|| {
-                map.files.push(source.map_or_else(|| LIBRARY_FILE.to_owned(), |_| locator.locate(site).file));
-                map.files.len() as u32 - 1
-            });
-            let (line, column) = source.map_or((1, 1), |file| locator.position(file, site.span.start));
-            Position { address: 0, file, method: function.0, line, column, call }
-        };
-        for &(address, mark) in self.sites.iter().flatten() {
-            let chain = std::iter::successors(mark.inlining, |id| module.inlinings[id.0 as usize].within);
-            for id in Vec::from_iter(chain.take_while(|id| !calls.contains_key(id))).into_iter().rev() {
-                let Inlining { site, within, .. } = module.inlinings[id.0 as usize];
-                map.inlined_calls.push(position(Mark { site, inlining: within, ..mark }, within.map(|id| calls[&id])));
-                calls.insert(id, map.inlined_calls.len() as u32 - 1);
-            }
-            let next = position(mark, mark.inlining.map(|id| calls[&id]));
-            if map.positions.last().is_none_or(|last| Position { address: 0, ..*last } != next) {
-                map.positions.push(Position { address, ..next });
-            }
-        }
-        map
+    /// Says that the next instructions belong to no one function.
+    pub fn unmark(&mut self) {
+        self.mark = None;
     }
 }

@@ -17,8 +17,6 @@ const DIFFERS: &str = "SystemObject.__op_Inequality__SystemObject_SystemObject__
 
 pub(super) struct Frames {
     is_busy: Slot,
-    /// Whether a frame of this function is saved.
-    is_nested: Slot,
     keeping: Keeping,
 }
 
@@ -27,42 +25,49 @@ enum Keeping {
     Own {
         saved: Vec<Slot>,
         top: Slot,
+        /// Whether a frame of this function is saved.
+        is_nested: Slot,
     },
     Named {
         routines: NamedFrames,
         table: Slot,
+        /// Saving a frame clears it.
+        is_outermost: Slot,
     },
 }
 
 impl Frames {
     pub fn new(heap: &mut Heap, mut saved: Vec<Slot>, routines: Option<NamedFrames>) -> Self {
         let is_busy = heap.add(&["__gintnl_busy_"], "SystemBoolean", Value::Null);
-        let is_nested = heap.add(&["__gintnl_nested_"], "SystemBoolean", Value::Null);
         let keeping = match routines {
-            Some(routines) => Keeping::Named { routines, table: routines.table(heap, is_nested, &saved) },
+            Some(routines) => {
+                let is_outermost = heap.add(&["__gintnl_outermost_"], "SystemBoolean", Value::Boolean(true));
+                Keeping::Named { routines, table: routines.table(heap, is_outermost, &saved), is_outermost }
+            }
             None => {
+                let is_nested = heap.add(&["__gintnl_nested_"], "SystemBoolean", Value::Null);
                 let top = heap.add(&["__gintnl_frame_"], "SystemObjectArray", Value::Null);
                 saved.push(top);
-                Keeping::Own { saved, top }
+                Keeping::Own { saved, top, is_nested }
             }
         };
-        Self { is_busy, is_nested, keeping }
+        Self { is_busy, keeping }
     }
 
     pub fn enter(&self, heap: &mut Heap, code: &mut Code) {
         let (yes, entered) = (heap.constant(Value::Boolean(true)), code.target());
         code.jump_unless(self.is_busy, entered);
         match &self.keeping {
-            Keeping::Own { saved, top } => {
+            Keeping::Own { saved, top, is_nested } => {
                 let frame = heap.new_frame();
                 code.call_extern(heap.signature(NEW), &[heap.index(saved.len()), frame]);
                 for (index, slot) in saved.iter().enumerate() {
                     code.call_extern(heap.signature(SET), &[frame, heap.index(index), *slot]);
                 }
                 code.copy(frame, *top);
-                code.copy(yes, self.is_nested);
+                code.copy(yes, *is_nested);
             }
-            Keeping::Named { routines, table } => {
+            Keeping::Named { routines, table, .. } => {
                 code.copy(*table, routines.names);
                 code.call(heap, routines.save);
             }
@@ -71,19 +76,23 @@ impl Frames {
         code.copy(yes, self.is_busy);
     }
 
-    pub fn leave(&self, heap: &mut Heap, code: &mut Code) {
-        let left = code.target();
-        code.copy(self.is_nested, self.is_busy);
-        code.jump_unless(self.is_nested, left);
+    /// What follows must only return, or end the event if the function is not called.
+    pub fn leave(&self, heap: &mut Heap, code: &mut Code, is_called: bool) {
         match &self.keeping {
-            Keeping::Own { saved, top } => {
+            Keeping::Own { saved, top, is_nested } => {
+                let left = code.target();
+                code.copy(*is_nested, self.is_busy);
+                code.jump_unless(*is_nested, left);
                 for (index, slot) in saved.iter().enumerate() {
                     code.call_extern(heap.signature(GET), &[*top, heap.index(index), *slot]);
                 }
-                code.call_extern(heap.signature(DIFFERS), &[*top, heap.constant(Value::Null), self.is_nested]);
+                code.call_extern(heap.signature(DIFFERS), &[*top, heap.constant(Value::Null), *is_nested]);
+                code.place(left);
             }
-            Keeping::Named { routines, .. } => code.call(heap, routines.restore),
+            Keeping::Named { routines, is_outermost, .. } => {
+                code.jump_unless(*is_outermost, if is_called { routines.restore_and_return } else { routines.restore_and_end });
+                code.copy(heap.constant(Value::Boolean(false)), self.is_busy);
+            }
         }
-        code.place(left);
     }
 }

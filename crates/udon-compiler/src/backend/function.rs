@@ -1,9 +1,9 @@
 //! The code of functions: entering, passing values, the body, and returning.
 
-use scenewright_udon_asm::{Instruction, Value};
+use scenewright_udon_asm::Value;
 
 use super::calls::{Cycles, expects_reentry};
-use super::code::{Code, Target};
+use super::code::{Code, Step, Target};
 use super::frames::Frames;
 use super::heap::{Heap, Slot};
 use super::liveness::{is_copied_back, live_across};
@@ -37,8 +37,8 @@ struct Emitter<'a, 'm> {
 }
 
 /// The heap and the code of a module, not yet linked.
-pub(super) fn emit_all(module: &Module, keeps_sites: bool) -> (Heap<'_>, Code) {
-    let (mut heap, mut code, cycles) = (Heap::new(module), Code::new(keeps_sites), Cycles::of(module));
+pub(super) fn emit_all(module: &Module) -> (Heap<'_>, Code) {
+    let (mut heap, mut code, cycles) = (Heap::new(module), Code::new(), Cycles::of(module));
     let ids = || (0..module.functions.len() as u32).map(FunctionId);
     let saved = |id| live_across(module, &module[id], |action| cycles.reenters(id, action));
     let saved: Vec<Vec<VariableId>> = ids().map(saved).collect();
@@ -46,7 +46,7 @@ pub(super) fn emit_all(module: &Module, keeps_sites: bool) -> (Heap<'_>, Code) {
         module.is_optimised && !saved[id.0 as usize].is_empty() && !expects_reentry(module, &module[*id])
     };
     let sizes = ids().filter(may_share).map(|id| saved[id.0 as usize].len());
-    let named = NamedFrames::pay(sizes).then(|| NamedFrames::new(&mut heap, &mut code));
+    let named = NamedFrames::if_smaller(sizes.collect(), &mut heap, &mut code);
     let linkage = |id: FunctionId| {
         linkage(module, id, &saved[id.0 as usize], named.filter(|_| may_share(&id)), &mut heap, code.target())
     };
@@ -63,8 +63,7 @@ pub(super) fn emit_all(module: &Module, keeps_sites: bool) -> (Heap<'_>, Code) {
     let mut emitter = Emitter { module, cycles, linkages, passed, current, heap, code, initializer };
     ids().for_each(|id| emitter.function(id));
     emitter.first_event();
-    if let Some((named, user)) = named.zip(ids().find(may_share)) {
-        emitter.code.mark(user, module[user].site, None);
+    if let Some(named) = named {
         named.emit(&mut emitter.heap, &mut emitter.code);
     }
     (emitter.heap, emitter.code)
@@ -187,7 +186,7 @@ impl Emitter<'_, '_> {
         if let Some(entry) = &function.entry {
             self.code.export(entry);
             if self.is_called(id) {
-                self.code.add(Instruction::Push(self.heap.constant(Value::UInt32(u32::MAX))));
+                self.code.add(Step::Push(self.heap.constant(Value::UInt32(u32::MAX))));
             }
         }
         self.code.place(linkage.start);
@@ -216,7 +215,8 @@ impl Emitter<'_, '_> {
             }
         }
         if let Some(frames) = &linkage.frames {
-            frames.leave(&mut self.heap, &mut self.code);
+            let is_called = self.is_called(id);
+            frames.leave(&mut self.heap, &mut self.code, is_called);
         }
         if !self.is_called(id) {
             return self.code.jump(Target::END);
@@ -233,9 +233,9 @@ impl Emitter<'_, '_> {
             Action::Extern(call) => {
                 for variable in call.inputs.iter().chain(&call.result) {
                     let slot = self.slot(*variable);
-                    self.code.add(Instruction::Push(slot));
+                    self.code.add(Step::Push(slot));
                 }
-                self.code.add(Instruction::Extern(self.heap.extern_slot(call.signature)));
+                self.code.add(Step::Extern(self.heap.extern_slot(call.signature)));
             }
             Action::Call { function, arguments, result } => {
                 let (callee, linkage) = (&self.module[*function], &self.linkages[function.0 as usize]);
@@ -268,7 +268,7 @@ impl Emitter<'_, '_> {
     /// Other behaviours read fields with no event, so the initialisers run as early as the runtime allows.
     fn first_event(&mut self) {
         let Some((initializer, _)) = self.initializer else { return };
-        if self.code.entries.iter().all(|entry| entry.name != FIRST_EVENT) {
+        if !self.code.exports(FIRST_EVENT) {
             self.code.mark(initializer, self.module[initializer].site, None);
             self.code.export(FIRST_EVENT);
             self.initialize();

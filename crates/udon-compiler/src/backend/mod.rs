@@ -8,8 +8,11 @@ mod code;
 mod frames;
 mod function;
 mod heap;
+mod layout;
+mod link;
 mod liveness;
 mod named_frames;
+mod tails;
 
 use scenewright_udon_api::Api;
 use scenewright_udon_asm::{HEAP_LIMIT, Program, Test, verify};
@@ -28,8 +31,7 @@ pub(crate) fn assemble(
     locator: &Locator,
     source_map: bool,
 ) -> Result<Program, Problem> {
-    let (mut heap, mut code) = function::emit_all(module, source_map);
-    code.link(&mut heap);
+    let (heap, code) = emit(module, source_map);
     let program = Program {
         name: module.name.clone(),
         source_map: source_map.then(|| code.source_map(module, locator)),
@@ -47,9 +49,23 @@ pub(crate) fn assemble(
     }
     let Some(fault) = verify(&program, api).into_iter().next() else { return Ok(program) };
     // Sites are kept only on request, so the program is made again to find this one.
-    let site = fault.address.and_then(|address| function::emit_all(module, true).1.site(address));
+    let site = fault.address.and_then(|address| emit(module, true).1.site(address));
     let message = format!("The program that was made for `{}` is not sound: {}", module.name, fault.message);
     Err(Problem::new(&rules::INTERNAL, site.unwrap_or(class), message).witness(fault.to_string()))
+}
+
+fn emit(module: &Module, keeps_sites: bool) -> (heap::Heap<'_>, link::Linked) {
+    let (mut heap, mut code) = function::emit_all(module);
+    if module.is_optimised {
+        let repeats = layout::repeats(&code);
+        tails::share_returns(&mut code);
+        layout::skip_jumps(&mut code);
+        tails::share_copies(&mut code, &heap, &repeats);
+        layout::skip_jumps(&mut code);
+        layout::arrange(&mut code);
+    }
+    let linked = link::link(&code, &mut heap, keeps_sites);
+    (heap, linked)
 }
 
 fn tests(module: &Module, locator: &Locator) -> Vec<Test> {

@@ -95,6 +95,9 @@ impl<'w, 'a> Lowerer<'w, 'a> {
             self.frame.type_arguments = self.arguments_for(id);
             let ty = world.type_within(self.class, id);
             let mut value = initializer.map_or(Some(Value::Null), |node| self.fold(node, &mut room));
+            if value.is_none() && !is_exported && sync.is_none() {
+                value = initializer.and_then(|node| self.empty_container(node));
+            }
             if world.is_own_struct(ty) && value.is_some() {
                 value = Some(self.blank(ty));
             }
@@ -154,6 +157,15 @@ impl<'w, 'a> Lowerer<'w, 'a> {
             },
             _ => None,
         }
+    }
+
+    /// `new DataList()` or `new DataDictionary()`. Each behaviour has its own copy of what its program stores.
+    fn empty_container(&self, node: &Node<'a>) -> Option<Value> {
+        let Kind::Call(call) = &node.kind else { return None };
+        let Symbol::Api(member) = call.target else { return None };
+        let is_new = member.kind == MemberKind::Constructor && call.arguments.is_empty();
+        let ty = is_new.then(|| self.stored(self.concrete(node.ty)))?;
+        matches!(ty, "VRCSDK3DataDataList" | "VRCSDK3DataDataDictionary").then(|| Value::Struct { ty: ty.to_owned(), fields: Vec::new() })
     }
 
     /// On vectors and colours, whose operators work on each number by itself.

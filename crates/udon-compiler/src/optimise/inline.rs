@@ -146,13 +146,15 @@ impl Plan {
     fn shrinks(&self, cx: &Context, function: usize, body: &Body) -> bool {
         let of_op = |op: &Op| match op.kind {
             Kind::Copy if op.result == body.result => 0,
-            Kind::Call(_) => 2 + 3 * (op.inputs.len() + usize::from(op.result.is_some())),
+            Kind::Call(_) => 2 + op.inputs.len() + 3 * usize::from(op.result.is_some()),
             _ => 1 + op.inputs.len() + usize::from(op.result.is_some()),
         };
         let code = body.ops().map(of_op).sum::<usize>() + 2 * (body.blocks.len() - 1);
-        let (call, calls) = (2 + 3 * body.passed().count(), self.calls[function] as usize);
+        // Callers push their arguments, and the function copies them.
+        let (parameters, calls) = (body.parameters.len(), self.calls[function] as usize);
+        let call = 2 + parameters + 3 * usize::from(body.result.is_some());
         // An entry point stays, but no longer needs a return address.
-        let spared = if is_root(cx, function) { 3 } else { code + 3 };
+        let spared = if is_root(cx, function) { 2 } else { code + 1 } + 2 * parameters;
         code * calls <= call * calls + spared
     }
 }

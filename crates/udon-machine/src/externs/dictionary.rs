@@ -110,7 +110,7 @@ pub(crate) fn pairs(store: &Store, id: Id) -> Vec<(Value, Value)> {
     if let Object::Dictionary(it) = store.get(id) { it.entries.iter().flatten().copied().collect() } else { Vec::new() }
 }
 
-pub(super) fn new(machine: &mut Machine, pairs: Vec<(Value, Value)>) -> Result<Id> {
+pub(crate) fn new(machine: &mut Machine, pairs: Vec<(Value, Value)>) -> Result<Id> {
     let id = machine.store.add(Object::Dictionary(Box::default()))?;
     fill(machine, id, pairs).map(|()| id)
 }

@@ -10,7 +10,7 @@ mod color;
 mod convert;
 mod date_time;
 mod decimal;
-mod dictionary;
+pub(crate) mod dictionary;
 mod environment;
 mod grid;
 mod json;

@@ -1,0 +1,109 @@
+//! Lets blocks that go to one place share their last instructions.
+//!
+//! Udon's stack holds the addresses of slots, and `COPY` reads its source only when it runs. So blocks that end by
+//! copying different things to one slot need only push their sources, and the copies still happen in their order. A
+//! copy cannot halt, so no halt loses its place in the sources. Sharing runs at most one more jump each time.
+
+use super::code::{Block, Code, Exit, Step, Target};
+use super::heap::{Heap, Slot};
+
+/// That one block leaves on the stack.
+const MAX_OPERANDS: usize = 16;
+
+/// What some copies have in common.
+#[derive(Clone, Copy, PartialEq)]
+enum Likeness {
+    Whole,
+    Destination,
+    Nothing,
+}
+
+/// The blocks that jump to one target, or else those that call it.
+struct Meeting {
+    target: Target,
+    sources: Vec<Target>,
+    is_call: bool,
+}
+
+pub(super) fn share_returns(code: &mut Code) {
+    let returns = Vec::from_iter(code.order.iter().filter(|it| matches!(code.blocks[it.0].exit, Exit::Return(_))).copied());
+    if let [first, _, ..] = returns[..] {
+        let shared = code.append(Block { exit: code.blocks[first.0].exit, ..Block::default() });
+        returns.into_iter().for_each(|block| code.blocks[block.0].exit = Exit::Jump(shared));
+    }
+}
+
+/// The jumps of blocks that repeat are left alone.
+pub(super) fn share_copies(code: &mut Code, heap: &Heap, repeats: &[bool]) {
+    let mut edges = Vec::from_iter(code.order.iter().filter_map(|&source| match code.blocks[source.0].exit {
+        Exit::Jump(target) if repeats.get(source.0) != Some(&true) => Some((target, false, source)),
+        Exit::Call { function, .. } => Some((function, true, source)),
+        _ => None,
+    }));
+    edges.retain(|edge| last_copy(&code.blocks[edge.2.0], heap).is_some());
+    edges.sort_by_key(|&(target, is_call, _)| (target.0, is_call));
+    let meetings = edges.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).filter(|edges| edges.len() > 1);
+    let mut pending = Vec::from_iter(meetings.map(|edges| Meeting {
+        target: edges[0].0,
+        sources: edges.iter().map(|edge| edge.2).collect(),
+        is_call: edges[0].1,
+    }));
+    while let Some(mut meeting) = pending.pop() {
+        // A function keeps one start, and only ways out share a bare `COPY`.
+        let is_way_out = code.blocks[meeting.target.0].mark.is_none();
+        let likenesses = [(Likeness::Whole, !meeting.is_call), (Likeness::Destination, true), (Likeness::Nothing, is_way_out && !meeting.is_call)];
+        for (likeness, _) in likenesses.into_iter().filter(|it| it.1) {
+            share(code, heap, &mut meeting, likeness, &mut pending);
+        }
+    }
+}
+
+fn last_copy(block: &Block, heap: &Heap) -> Option<(Slot, Slot)> {
+    // On the stack it could pass for a return address.
+    let is_address = |slot: Slot| heap.symbols[slot as usize].ty == "SystemUInt32";
+    match block.steps.last()?.0 {
+        Step::Copy { from, to } if block.operands.len() < MAX_OPERANDS && !is_address(from) && !is_address(to) => {
+            Some((from, to))
+        }
+        _ => None,
+    }
+}
+
+/// Each group of sources whose last copies are so alike gets a block that makes the copy, and takes their place.
+fn share(code: &mut Code, heap: &Heap, meeting: &mut Meeting, likeness: Likeness, pending: &mut Vec<Meeting>) {
+    let Meeting { target, is_call, .. } = *meeting;
+    let key = |(from, to)| match likeness {
+        Likeness::Whole => (from, to),
+        Likeness::Destination => (0, to),
+        Likeness::Nothing => (0, 0),
+    };
+    let copies = meeting.sources.drain(..).filter_map(|it| Some((last_copy(&code.blocks[it.0], heap)?, it)));
+    let mut copies = Vec::from_iter(copies);
+    copies.sort_by_key(|it| key(it.0));
+    for group in copies.chunk_by(|a, b| key(a.0) == key(b.0)) {
+        let ((from, to), first) = group[0];
+        if group.len() == 1 {
+            meeting.sources.push(first);
+            continue;
+        }
+        let step = match likeness {
+            Likeness::Whole => Step::Copy { from, to },
+            Likeness::Destination => Step::Take(to),
+            Likeness::Nothing => Step::Move,
+        };
+        let next = &code.blocks[target.0];
+        let mark = next.steps.first().map_or(next.mark, |step| step.1);
+        let shared = code.append(Block { steps: vec![(step, mark)], exit: Exit::Jump(target), mark, ..Block::default() });
+        for &((from, to), source) in group {
+            let block = &mut code.blocks[source.0];
+            block.steps.pop();
+            block.operands.extend((likeness != Likeness::Whole).then_some(from));
+            block.operands.extend((likeness == Likeness::Nothing).then_some(to));
+            if let Exit::Jump(next) | Exit::Call { function: next, .. } = &mut block.exit {
+                *next = shared;
+            }
+        }
+        meeting.sources.push(shared);
+        pending.push(Meeting { target: shared, sources: group.iter().map(|it| it.1).collect(), is_call });
+    }
+}
