@@ -19,7 +19,7 @@ pub use heap_file::{read_heap, write_heap};
 pub use parse::{ParseError, TEXT_LIMIT, parse, parse_with_lines};
 pub use print::{print, write_instruction};
 pub use program::{
-    CostLimit, END, HEAP_LIMIT, Instruction, Interpolation, Label, NetworkCall, NetworkParameter, Program, Symbol,
+    CostLimit, END, HEAP_LIMIT, LAST_CALL, Instruction, Interpolation, Label, NetworkCall, NetworkParameter, Program, Symbol,
     SyncMode, Test, can_be_this,
 };
 pub use serialized::{SERIALIZED_LIMIT, read_serialized};

@@ -9,6 +9,8 @@ pub const HEAP_LIMIT: usize = 1 << 20;
 
 /// The address that Udon Graph jumps to in order to end an event.
 pub const END: u32 = 0xFFFF_FFFC;
+/// Starts the name of a return address that is [`END`]. Each call that ends its event has its own.
+pub const LAST_CALL: &str = "__const_end_";
 
 /// One behaviour's code and data.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use scenewright_udon_api::Api;
 use scenewright_udon_asm::Instruction::{Annotation, Copy, Extern, Jump, JumpIfFalse, JumpIndirect, Nop, Pop, Push};
-use scenewright_udon_asm::{Instruction, Program, Value};
+use scenewright_udon_asm::{Instruction, LAST_CALL, Program, Value};
 
 use crate::callee;
 use crate::ir::{Block, Callee, Exit, Expr, Method, Slot, Statement};
@@ -107,12 +107,16 @@ impl<'a> Lifter<'a> {
         is_fixed.then_some(if let Value::UInt32(address) = symbol.value { Some(address) } else { None })
     }
 
+    fn is_last_call(&self, slot: Slot) -> bool {
+        self.fixed_address(slot).is_some() && self.program.heap[slot as usize].name.starts_with(LAST_CALL)
+    }
+
     /// Skips the start of a method, where it sets the return address for a caller from outside.
     fn body_after(&self, entry: u32) -> Option<u32> {
         let at = self.index(entry).filter(|_| self.has_returns)?;
         let [Push(slot), rest @ ..] = &self.program.code[at..] else { return None };
         let end = self.addresses[self.program.code.len()];
-        self.fixed_address(*slot).filter(|address| address.is_none_or(|address| address >= end))?;
+        self.fixed_address(*slot).filter(|address| address.is_none_or(|address| address >= end) && !self.is_last_call(*slot))?;
         let is_stored = !rest.first_chunk::<3>().is_some_and(|next| is_return(next))
             && matches!(rest, [Push(to), Copy, ..] if self.program.heap.get(*to as usize).is_some_and(|to| to.name.contains("intnl_returnTarget")));
         Some(self.addresses[at + if is_stored { 3 } else { 1 }])
@@ -182,6 +186,13 @@ impl<'a> Lifter<'a> {
                 Copy => statements
                     .push(Statement { target: Some(stack.slots.pop()?), value: Expr::Slot(stack.slots.pop()?) }),
                 Extern(slot) => statements.push(self.call(slot, self.addresses[at], &mut stack.slots)?),
+                Jump(target) if stack.slots.first().is_some_and(|slot| self.is_last_call(*slot)) => {
+                    let body = self.land(target, stack, 1, &mut statements, read).unwrap_or(target);
+                    stack.slots.clear();
+                    self.calls.insert(self.addresses[at]);
+                    statements.push(Statement { target: None, value: Expr::Invoke(body, Vec::new()) });
+                    break Exit::End;
+                }
                 Jump(target) if self.is_call(stack, at, target) => {
                     stack.slots.pop();
                     self.calls.insert(self.addresses[at]);

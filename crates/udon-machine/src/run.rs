@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use scenewright_udon_asm::{END, Instruction, LAST_CALL};
+
 use crate::call::Call;
 use crate::code::{Action, Code, MISALIGNED};
 use crate::stop::{Place, Reason, Result, halt, limit};
@@ -45,6 +47,11 @@ impl<'a> Machine<'a> {
             // A local call leaves on the stack a slot that holds the address after its jump.
             let callers = self.stack[frame.floor..].iter().rev().filter_map(|slot| {
                 let Value::U32(address) = self.slots[base + *slot as usize] else { return None };
+                // An event's last call returns to the end, so only its push tells where it is.
+                if address == END && self.programs[program].heap[*slot as usize].name.starts_with(LAST_CALL) {
+                    let mut rest = self.programs[program].instructions().skip_while(|it| it.1 != Instruction::Push(*slot));
+                    return rest.find(|it| matches!(it.1, Instruction::Jump(_))).map(|it| it.0);
+                }
                 let jump = (code.index(address) as usize).checked_sub(1).filter(|at| at + 1 < code.ops.len())?;
                 matches!(code.ops[jump].action, Action::Jump(_)).then(|| code.addresses[jump])
             });

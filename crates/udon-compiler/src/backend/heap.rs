@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use foldhash::HashMap;
-use scenewright_udon_asm::{Symbol, Value};
+use scenewright_udon_asm::{END, LAST_CALL, Symbol, Value};
 
 use crate::ir::{ExternId, Module, VariableId, VariableKind};
 
@@ -98,6 +98,18 @@ impl<'m> Heap<'m> {
 
     /// A new slot, named by the parts of `stem`, its type and a number.
     pub fn add(&mut self, stem: &[&str], ty: &str, value: Value) -> Slot {
+        let name = self.made_up_name(stem, ty);
+        self.symbols.push(Symbol::new(name, ty, value));
+        self.symbols.len() as Slot - 1
+    }
+
+    /// For the return address of an event's last call. Its name says so, since assembly text has no values.
+    pub fn hold_end(&mut self, slot: Slot) {
+        let name = self.made_up_name(&[LAST_CALL], "SystemUInt32");
+        self.symbols[slot as usize] = Symbol::new(name, "SystemUInt32", Value::UInt32(END));
+    }
+
+    fn made_up_name(&mut self, stem: &[&str], ty: &str) -> String {
         self.stem.clear();
         self.stem.extend(stem.iter().copied().chain([ty, "_"]));
         let count = match self.counts.get_mut(&self.stem) {
@@ -110,8 +122,7 @@ impl<'m> Heap<'m> {
             _ = write!(name, "{count}");
             *count += 1;
         }
-        self.symbols.push(Symbol::new(name, ty, value));
-        self.symbols.len() as Slot - 1
+        name
     }
 
     /// One of the back end's own few constants. `Null` is an `object`.

@@ -67,6 +67,10 @@ pub(super) fn arrange(code: &mut Code) {
             (following[block.0], is_first[next.0], far_end[first], far_end[last]) = (Some(next), false, last, first);
         }
     }
-    let firsts = code.order.iter().filter(|block| is_first[block.0]);
-    code.order = firsts.flat_map(|first| std::iter::successors(Some(*first), |block| following[block.0])).collect();
+    let mut positions = vec![0; count];
+    code.order.iter().enumerate().for_each(|(position, block)| positions[block.0] = position);
+    let run = |first: &Target| std::iter::successors(Some(*first), |block| following[block.0]);
+    let mut firsts = Vec::from_iter(code.order.iter().copied().filter(|block| is_first[block.0]));
+    firsts.sort_by_cached_key(|first| run(first).map(|block| positions[block.0]).min());
+    code.order = firsts.iter().flat_map(run).collect();
 }

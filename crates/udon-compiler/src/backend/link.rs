@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use scenewright_udon_asm::{END, Instruction, Label, Position, SourceMap, Value};
 
-use super::code::{Code, Exit, Mark, Step};
+use super::code::{Code, Exit, Mark, Step, Target};
 use super::heap::Heap;
 use crate::diagnostic::Locator;
 use crate::ir::{FunctionKind, Inlining, Module, Site};
@@ -45,6 +45,11 @@ pub(super) fn link(code: &Code, heap: &mut Heap, keeps_sites: bool) -> Linked {
             Exit::None | Exit::Jump(_) => {}
             Exit::Branch { condition, otherwise, .. } => {
                 linked.add(&[Push(condition), JumpIfFalse(otherwise.0 as u32)], mark)
+            }
+            Exit::Call { function, back, then: Target::END } => {
+                linked.add(&[Jump(function.0 as u32)], mark);
+                heap.hold_end(back);
+                continue;
             }
             Exit::Call { function, back, .. } => {
                 linked.add(&[Jump(function.0 as u32)], mark);

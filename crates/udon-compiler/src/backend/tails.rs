@@ -33,10 +33,16 @@ pub(super) fn share_returns(code: &mut Code) {
     }
 }
 
-/// The jumps of blocks that repeat are left alone.
+/// In a loop, blocks share only where that adds no jump: where all ways to their target end with a copy to one slot.
 pub(super) fn share_copies(code: &mut Code, heap: &Heap, repeats: &[bool]) {
+    let mut destinations = vec![None; code.blocks.len()];
+    for block in code.order.iter().map(|it| &code.blocks[it.0]) {
+        let Some(next) = block.exit.next() else { continue };
+        let own = last_copy(block, heap).filter(|_| matches!(block.exit, Exit::Jump(_))).map(|copy| copy.1);
+        destinations[next.0] = Some(own.filter(|_| destinations[next.0].is_none_or(|others| others == own)));
+    }
     let mut edges = Vec::from_iter(code.order.iter().filter_map(|&source| match code.blocks[source.0].exit {
-        Exit::Jump(target) if repeats.get(source.0) != Some(&true) => Some((target, false, source)),
+        Exit::Jump(target) if repeats.get(source.0) != Some(&true) || destinations[target.0].flatten().is_some() => Some((target, false, source)),
         Exit::Call { function, .. } => Some((function, true, source)),
         _ => None,
     }));

@@ -92,6 +92,10 @@ fn truncate(cx: &mut Context, body: &mut Body, block: usize, widen: &Op, call: &
 pub(super) fn invert_tests(cx: &mut Context, body: &mut Body, is_absorbed: &[bool]) {
     let (mut reads, mut next) = (None, body.blocks.len());
     for index in (0..body.blocks.len()).rev().filter(|index| !is_absorbed[*index]) {
+        // The back end puts no code where a block only returns.
+        if body.blocks[index].ops.is_empty() && body.blocks[index].exit == Exit::Return {
+            continue;
+        }
         let next = std::mem::replace(&mut next, index);
         let Exit::Branch { condition, then, otherwise, .. } = body.blocks[index].exit else { continue };
         let is_wanted = then != otherwise && otherwise == next;
@@ -100,6 +104,32 @@ pub(super) fn invert_tests(cx: &mut Context, body: &mut Body, is_absorbed: &[boo
             && reads.get_or_insert_with(|| body.mentions().reads)[condition.0 as usize] == 1
         {
             invert(cx, body, index);
+        }
+    }
+}
+
+/// `a != null` of a Unity object and `a != 0` have externs that take only `a`.
+pub(super) fn shorten_tests(cx: &mut Context, body: &mut Body) {
+    for block in &mut body.blocks {
+        let mut length = None;
+        for op in &mut block.ops {
+            let is_length = |it| length == Some(it);
+            let shorter = match (op.callee().map(|id| cx.callee(id)), &op.inputs[..]) {
+                (Some(callee), &[_, b]) if cx.is_null(b) && callee.signature.starts_with("UnityEngineObject.__op_Inequality__") => {
+                    Some("UnityEngineObject.__op_Implicit__UnityEngineObject__SystemBoolean")
+                }
+                (Some(_), &[a, b]) if b.is_constant() && cx.whole(b, Ty::INT) == Some(0) => {
+                    let operator = cx.int_operator_of(op);
+                    let is_same = operator == Some(Operator::Unequal) || operator == Some(Operator::Greater) && is_length(a);
+                    is_same.then_some("SystemConvert.__ToBoolean__SystemInt32__SystemBoolean")
+                }
+                _ => None,
+            };
+            length = op.result.filter(|_| cx.operator_of(op) == Operator::Length);
+            if let Some(id) = shorter.and_then(|signature| cx.extern_named(signature)) {
+                op.kind = Kind::Extern(id, crate::ir::Reentry::Never);
+                op.inputs.pop();
+            }
         }
     }
 }

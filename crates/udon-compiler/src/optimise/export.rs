@@ -75,6 +75,7 @@ impl Exporter<'_> {
         };
         let Some((mut body, tables)) = body else { return function };
         cheaper::invert_tests(&mut self.cx, &mut body, &tables.is_absorbed);
+        cheaper::shorten_tests(&mut self.cx, &mut body);
         (self.locals, self.slots) = (vec![None; body.locals.len()], slots::share(&self.cx, &body));
         let own = &self.passed[number];
         body.passed().zip(own).for_each(|(local, id)| self.locals[local.index()] = Some(*id));

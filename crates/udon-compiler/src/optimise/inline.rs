@@ -8,7 +8,9 @@ use foldhash::HashMap;
 use super::body::{Block, Body, Exit, Kind, Op, Origin, Var};
 use super::context::Context;
 use super::effects::Region;
+use super::formats::is_format;
 use super::graph::{self, Loops, NONE};
+use super::types::Ty;
 use crate::ir::{FunctionId, FunctionKind, Inlining, InliningId, Passing};
 
 /// Of a function that is called in a loop, and of one that is called in each frame or recursively.
@@ -144,8 +146,13 @@ impl Plan {
 
     /// Whether inlining all of its calls leaves fewer instructions.
     fn shrinks(&self, cx: &Context, function: usize, body: &Body) -> bool {
+        let is_text_parameter = |local: &Var| {
+            matches!(body.parameters[..], [(only, _)] if only == *local) && [Ty::STRING, Ty::OBJECT].contains(&cx.ty(body, *local))
+        };
         let of_op = |op: &Op| match op.kind {
             Kind::Copy if op.result == body.result => 0,
+            // It is likely to merge with the caller's text.
+            _ if is_format(cx, op) && op.inputs.iter().all(|it| it.is_constant() || is_text_parameter(it)) => 0,
             Kind::Call(_) => 2 + op.inputs.len() + 3 * usize::from(op.result.is_some()),
             _ => 1 + op.inputs.len() + usize::from(op.result.is_some()),
         };

@@ -13,6 +13,7 @@ mod effects;
 mod export;
 mod extremes;
 mod fold;
+mod formats;
 mod graph;
 mod import;
 mod inline;
@@ -92,7 +93,7 @@ fn improve(cx: &mut Context, body: &mut Body, room: &mut usize) {
             return;
         }
         has_scalars = scalars::replace_arrays(cx, body);
-        let has_changed = has_scalars | threading::thread_jumps(cx, body);
+        let has_changed = has_scalars | formats::merge(cx, body) | threading::thread_jumps(cx, body);
         if !has_changed && !loops::reshape(cx, body, room) {
             return;
         }
