@@ -102,6 +102,8 @@ pub(super) struct Code {
     pub blocks: Vec<Block>,
     pub order: Vec<Target>,
     pub tables: Vec<(Slot, Vec<Target>)>,
+    /// Whether the last block ends its event with no jump.
+    pub runs_off: bool,
     /// The block that is being written.
     open: Option<Target>,
     mark: Option<Mark>,
@@ -111,7 +113,7 @@ pub(super) struct Code {
 impl Code {
     pub fn new() -> Self {
         let (order, tables, open, mark, return_address) = Default::default();
-        Self { blocks: vec![Block::default()], order, tables, open, mark, return_address }
+        Self { blocks: vec![Block::default()], order, tables, runs_off: false, open, mark, return_address }
     }
 
     fn open_block(&mut self) -> &mut Block {

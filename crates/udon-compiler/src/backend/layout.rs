@@ -72,5 +72,14 @@ pub(super) fn arrange(code: &mut Code) {
     let run = |first: &Target| std::iter::successors(Some(*first), |block| following[block.0]);
     let mut firsts = Vec::from_iter(code.order.iter().copied().filter(|block| is_first[block.0]));
     firsts.sort_by_cached_key(|first| run(first).map(|block| positions[block.0]).min());
-    code.order = firsts.iter().flat_map(run).collect();
+    // An event also ends by running off the code, so one that ends with a jump goes last.
+    let can_run_off = |first: &Target| {
+        run(first).last().map(|last| &code.blocks[last.0]).is_some_and(|last| match last.exit {
+            Exit::Jump(Target::END) => !last.steps.is_empty(),
+            exit => matches!(exit, Exit::Branch { then: Target::END, .. }),
+        })
+    };
+    let last = firsts.iter().rposition(can_run_off).map(|at| firsts.remove(at));
+    code.order = firsts.iter().chain(&last).flat_map(run).collect();
+    code.runs_off = last.is_some();
 }

@@ -58,7 +58,8 @@ pub(super) fn link(code: &Code, heap: &mut Heap, keeps_sites: bool) -> Linked {
             Exit::Return(slot) => linked.add(&[Push(slot), Copy, JumpIndirect(slot)], mark),
             Exit::Table { address, .. } => linked.add(&[JumpIndirect(address)], mark),
         }
-        if let Some(next) = block.exit.next().filter(|next| code.order.get(position + 1) != Some(next)) {
+        let following = code.order.get(position + 1).copied().or(code.runs_off.then_some(Target::END));
+        if let Some(next) = block.exit.next().filter(|next| following != Some(*next)) {
             linked.add(&[Jump(next.0 as u32)], mark);
         }
     }

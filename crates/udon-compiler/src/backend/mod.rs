@@ -62,6 +62,7 @@ fn emit(module: &Module, keeps_sites: bool) -> (heap::Heap<'_>, link::Linked) {
         layout::skip_jumps(&mut code);
         tails::share_copies(&mut code, &heap, &repeats);
         layout::skip_jumps(&mut code);
+        tails::share_pushes(&mut code, &heap, &repeats);
         layout::arrange(&mut code);
     }
     let linked = link::link(&code, &mut heap, keeps_sites);

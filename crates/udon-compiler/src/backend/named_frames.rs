@@ -35,7 +35,7 @@ pub(super) struct NamedFrames {
 impl NamedFrames {
     /// If they make functions with so many variables each smaller.
     pub fn if_smaller(saved: Vec<usize>, heap: &mut Heap, code: &mut Code) -> Option<Self> {
-        const ROUTINES: usize = 56;
+        const ROUTINES: usize = 52;
         const SPARED_A_FUNCTION: usize = 21;
         let spared: usize = saved.iter().map(|count| SPARED_A_FUNCTION + 8 * count).sum();
         let longest = saved.into_iter().max().filter(|_| spared > ROUTINES)?;
@@ -60,11 +60,8 @@ impl NamedFrames {
         let types = ["SystemInt32", "SystemString", "SystemObject", "SystemObject", "SystemBoolean"];
         let [index, name, held, kept, is_done] = types.map(|ty| heap.add(&["__gintnl_frame_"], ty, Value::Null));
         let (frame, this) = (heap.new_frame(), heap.add(&["__this_"], "VRCUdonUdonBehaviour", Value::This));
-        let [restore, exchange, again] = [(); 3].map(|()| code.target());
+        let (restore, exchange, again) = (self.restore_and_return, code.target(), code.target());
         code.unmark();
-        code.place(self.restore_and_return);
-        code.call(heap, restore);
-        code.go_back(heap);
         code.place(self.restore_and_end);
         code.call(heap, restore);
         code.jump(Target::END);

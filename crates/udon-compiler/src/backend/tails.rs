@@ -1,4 +1,4 @@
-//! Lets blocks that go to one place share their last instructions.
+//! Lets blocks that go to one place share their last instructions, and the two ways of a branch their first.
 //!
 //! Udon's stack holds the addresses of slots, and `COPY` reads its source only when it runs. So blocks that end by
 //! copying different things to one slot need only push their sources, and the copies still happen in their order. A
@@ -23,6 +23,7 @@ struct Meeting {
     target: Target,
     sources: Vec<Target>,
     is_call: bool,
+    repeats: bool,
 }
 
 pub(super) fn share_returns(code: &mut Code) {
@@ -53,22 +54,48 @@ pub(super) fn share_copies(code: &mut Code, heap: &Heap, repeats: &[bool]) {
         target: edges[0].0,
         sources: edges.iter().map(|edge| edge.2).collect(),
         is_call: edges[0].1,
+        repeats: edges.iter().any(|edge| repeats.get(edge.2.0) == Some(&true)),
     }));
     while let Some(mut meeting) = pending.pop() {
-        // A function keeps one start, and only ways out share a bare `COPY`.
-        let is_way_out = code.blocks[meeting.target.0].mark.is_none();
-        let likenesses = [(Likeness::Whole, !meeting.is_call), (Likeness::Destination, true), (Likeness::Nothing, is_way_out && !meeting.is_call)];
+        // A function keeps one start.
+        let is_jump = !meeting.is_call;
+        let likenesses = [(Likeness::Whole, is_jump), (Likeness::Destination, true), (Likeness::Nothing, is_jump && !meeting.repeats)];
         for (likeness, _) in likenesses.into_iter().filter(|it| it.1) {
             share(code, heap, &mut meeting, likeness, &mut pending);
         }
     }
 }
 
+/// Pushes that both ways of a branch start with are made before it.
+pub(super) fn share_pushes(code: &mut Code, heap: &Heap, repeats: &[bool]) {
+    let mut ways_in = vec![0; code.blocks.len()];
+    code.tables.iter().flat_map(|table| &table.1).for_each(|target| ways_in[target.0] += 1);
+    for block in &code.order {
+        code.blocks[block.0].exit.targets().for_each(|target| ways_in[target.0] += 1);
+    }
+    for &block in code.order.iter().rev().filter(|block| repeats.get(block.0) == Some(&false)) {
+        let Exit::Branch { then, otherwise, .. } = code.blocks[block.0].exit else { continue };
+        // A table's pushes stay beside its jump, where the verifier looks for them.
+        let is_own = |way: Target| ways_in[way.0] == 1 && way != block && !matches!(code.blocks[way.0].exit, Exit::Table { .. });
+        let pairs = code.blocks[then.0].steps.iter().zip(&code.blocks[otherwise.0].steps);
+        let count = pairs.take(MAX_OPERANDS).take_while(|(a, b)| matches!((a.0, b.0), (Step::Push(a), Step::Push(b)) if a == b && !is_address(heap, a))).count();
+        if count > 0 && is_own(then) && is_own(otherwise) {
+            code.blocks[then.0].steps.drain(..count);
+            let mark = code.blocks[block.0].mark;
+            let pushes = Vec::from_iter(code.blocks[otherwise.0].steps.drain(..count).map(|step| (step.0, mark)));
+            code.blocks[block.0].steps.extend(pushes);
+        }
+    }
+}
+
+/// Whether it could pass for a return address on the stack.
+fn is_address(heap: &Heap, slot: Slot) -> bool {
+    heap.symbols[slot as usize].ty == "SystemUInt32"
+}
+
 fn last_copy(block: &Block, heap: &Heap) -> Option<(Slot, Slot)> {
-    // On the stack it could pass for a return address.
-    let is_address = |slot: Slot| heap.symbols[slot as usize].ty == "SystemUInt32";
     match block.steps.last()?.0 {
-        Step::Copy { from, to } if block.operands.len() < MAX_OPERANDS && !is_address(from) && !is_address(to) => {
+        Step::Copy { from, to } if block.operands.len() < MAX_OPERANDS && !is_address(heap, from) && !is_address(heap, to) => {
             Some((from, to))
         }
         _ => None,
@@ -77,7 +104,7 @@ fn last_copy(block: &Block, heap: &Heap) -> Option<(Slot, Slot)> {
 
 /// Each group of sources whose last copies are so alike gets a block that makes the copy, and takes their place.
 fn share(code: &mut Code, heap: &Heap, meeting: &mut Meeting, likeness: Likeness, pending: &mut Vec<Meeting>) {
-    let Meeting { target, is_call, .. } = *meeting;
+    let Meeting { target, is_call, repeats, .. } = *meeting;
     let key = |(from, to)| match likeness {
         Likeness::Whole => (from, to),
         Likeness::Destination => (0, to),
@@ -110,6 +137,6 @@ fn share(code: &mut Code, heap: &Heap, meeting: &mut Meeting, likeness: Likeness
             }
         }
         meeting.sources.push(shared);
-        pending.push(Meeting { target: shared, sources: group.iter().map(|it| it.1).collect(), is_call });
+        pending.push(Meeting { target: shared, sources: group.iter().map(|it| it.1).collect(), is_call, repeats });
     }
 }

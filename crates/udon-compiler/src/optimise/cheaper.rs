@@ -3,6 +3,7 @@
 use super::body::{Body, Exit, Kind, Op};
 use super::context::{Context, Scalar};
 use super::effects::{CHARACTER, Operator};
+use super::graph;
 use super::types::Ty;
 use crate::ir::FunctionKind;
 
@@ -90,7 +91,7 @@ fn truncate(cx: &mut Context, body: &mut Body, block: usize, widen: &Op, call: &
 
 /// Udon branches only on false, so a test whose other side comes next is turned round.
 pub(super) fn invert_tests(cx: &mut Context, body: &mut Body, is_absorbed: &[bool]) {
-    let (mut reads, mut next) = (None, body.blocks.len());
+    let (mut reads, mut ways_in, mut next) = (None, None, body.blocks.len());
     for index in (0..body.blocks.len()).rev().filter(|index| !is_absorbed[*index]) {
         // The back end puts no code where a block only returns.
         if body.blocks[index].ops.is_empty() && body.blocks[index].exit == Exit::Return {
@@ -98,7 +99,12 @@ pub(super) fn invert_tests(cx: &mut Context, body: &mut Body, is_absorbed: &[boo
         }
         let next = std::mem::replace(&mut next, index);
         let Exit::Branch { condition, then, otherwise, .. } = body.blocks[index].exit else { continue };
-        let is_wanted = then != otherwise && otherwise == next;
+        // `a != null` is the shorter, and a block that nothing else leads to can be put next.
+        let is_null_test = body.blocks[index].ops.last().is_some_and(|op| {
+            op.callee().is_some_and(|id| cx.callee(id).signature.starts_with("UnityEngineObject.__op_Equality__")) && cx.is_null(op.inputs[1])
+        });
+        let is_free = is_null_test && ways_in.get_or_insert_with(|| graph::predecessors(body))[otherwise].len() == 1;
+        let is_wanted = then != otherwise && (otherwise == next || is_free);
         if is_wanted
             && condition.is_local()
             && reads.get_or_insert_with(|| body.mentions().reads)[condition.0 as usize] == 1

@@ -189,7 +189,7 @@ const GEOMETRY: [&str; 11] = [
 ];
 
 /// Modules whose members run no behaviour's event, but for those that `runs_events` names.
-const QUIET: [&str; 27] = [
+const QUIET: [&str; 28] = [
     "UnityEngineDebug",
     "UnityEngineRandom",
     "UnityEngineMaterial",
@@ -199,6 +199,7 @@ const QUIET: [&str; 27] = [
     "UnityEngineSkinnedMeshRenderer",
     "UnityEngineLineRenderer",
     "UnityEngineLight",
+    "UnityEngineCanvasGroup",
     "UnityEngineAudioSource",
     "UnityEngineTexture2D",
     "UnityEngineAnimationCurve",
@@ -348,6 +349,10 @@ pub(super) fn traits(signature: &str, inputs: &[Ty], result: Option<Ty>, types: 
         ("UnityEnginePhysics", "Simulate") | (_, "set_enabled") => anything,
         (_, "GetProgramVariable") => with(Effect::Reads(Region::VARIABLES), true, Operator::GetVariable),
         (_, "SendCustomEventDelayedSeconds" | "SendCustomEventDelayedFrames") => partial(Effect::Changes(0)),
+        // Their other members change the scene's region.
+        ("VRCSDK3DataDataList" | "VRCSDK3DataDataDictionary", "get_Count" | "get_Item" | "Contains" | "ContainsKey") => {
+            partial(Effect::Reads(Region::SCENE))
+        }
         ("VRCSDK3DataDataToken", "op_Implicit") if takes_text => total(Effect::Pure),
         _ if GEOMETRY.contains(&module) || module.starts_with("System") => partial(Effect::Changes(arrays)),
         _ if name.starts_with("get_") => partial(Effect::Changes(0)),

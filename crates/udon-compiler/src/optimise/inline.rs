@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::body::{Block, Body, Exit, Kind, Op, Origin, Var};
 use super::context::Context;
-use super::effects::Region;
+use super::effects::{Operator, Region};
 use super::formats::is_format;
 use super::graph::{self, Loops, NONE};
 use super::types::Ty;
@@ -128,9 +128,10 @@ impl Plan {
             return *caller_size <= MAX_CALLER_SIZE;
         }
         let calls_engine = cx.summaries[function].regions & (Region::SCENE.bit() | Region::FIELDS.bit()) != 0;
+        let searches = graph::has_loops(body) && body.ops().any(|op| cx.operator_of(op) == Operator::GetVariable);
         let limit = match heat {
             // Beside what it does, its call costs next to nothing.
-            _ if calls_engine && size > MAX_WRAPPER_SIZE => 0,
+            _ if (calls_engine || searches) && size > MAX_WRAPPER_SIZE => 0,
             Heat::Hot => MAX_HOT_SIZE,
             Heat::Warm => MAX_WARM_SIZE,
             Heat::Cold => 0,

@@ -10,6 +10,7 @@ mod coalesce;
 mod concat;
 mod context;
 mod effects;
+mod emptiness;
 mod export;
 mod extremes;
 mod fold;
@@ -103,6 +104,7 @@ fn improve(cx: &mut Context, body: &mut Body, room: &mut usize) {
 
 /// What would only hinder the other passes, were the body inlined afterwards.
 fn finish(cx: &mut Context, body: &mut Body) {
+    emptiness::drop_tests(cx, body);
     concat::join_concatenations(cx, body);
     cheaper::expand_characters(cx, body);
     slots::reuse(cx, body);

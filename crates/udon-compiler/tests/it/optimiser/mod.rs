@@ -2,6 +2,7 @@
 
 mod passes;
 mod promises;
+mod size;
 mod workloads;
 
 use scenewright_udon_api::Api;
