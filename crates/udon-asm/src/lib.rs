@@ -19,8 +19,8 @@ pub use heap_file::{read_heap, write_heap};
 pub use parse::{ParseError, TEXT_LIMIT, parse, parse_with_lines};
 pub use print::{print, write_instruction};
 pub use program::{
-    CostLimit, END, HEAP_LIMIT, LAST_CALL, Instruction, Interpolation, Label, NetworkCall, NetworkParameter, Program, Symbol,
-    SyncMode, Test, can_be_this,
+    CostLimit, END, HEAP_LIMIT, Instruction, Interpolation, LAST_CALL, Label, NetworkCall, NetworkParameter, Program,
+    Symbol, SyncMode, Test, can_be_this,
 };
 pub use serialized::{SERIALIZED_LIMIT, read_serialized};
 pub use source_map::{Position, SourceMap};

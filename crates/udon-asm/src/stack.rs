@@ -164,7 +164,9 @@ impl Walk<'_, '_> {
         let symbol = &self.verifier.program.heap[slot as usize];
         match symbol.value {
             Value::UInt32(address) => address == self.verifier.addresses[jump] + 8,
-            Value::Null if symbol.ty == "SystemUInt32" => symbol.name.starts_with("__gintnl_") || symbol.name.contains("exitJumpLoc"),
+            Value::Null if symbol.ty == "SystemUInt32" => {
+                symbol.name.starts_with("__gintnl_") || symbol.name.contains("exitJumpLoc")
+            }
             _ => false,
         }
     }

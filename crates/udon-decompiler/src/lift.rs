@@ -107,6 +107,22 @@ impl<'a> Lifter<'a> {
         is_fixed.then_some(if let Value::UInt32(address) = symbol.value { Some(address) } else { None })
     }
 
+    /// Whether a method takes an argument from the stack here, just after it has marked itself as running.
+    fn follows_guard(&self, at: usize) -> bool {
+        let is_flag =
+            |slot: Slot| self.program.heap.get(slot as usize).is_some_and(|it| it.name.starts_with("__gintnl_busy_"));
+        let code = &self.program.code;
+        at >= 2
+            && matches!(code[at - 2..], [Push(flag), Copy, Push(_), Copy, ..] if is_flag(flag))
+            && !is_return(&code[at..code.len().min(at + 3)])
+    }
+
+    /// For a guard against re-entry that starts here: where its method takes its arguments.
+    fn guard_end(&self, at: usize) -> Option<usize> {
+        let [Push(_), JumpIfFalse(entered), ..] = self.program.code[at..] else { return None };
+        Some(self.index(entered)? + 3).filter(|end| *end < self.program.code.len() && self.follows_guard(*end))
+    }
+
     fn is_last_call(&self, slot: Slot) -> bool {
         self.fixed_address(slot).is_some() && self.program.heap[slot as usize].name.starts_with(LAST_CALL)
     }
@@ -116,7 +132,8 @@ impl<'a> Lifter<'a> {
         let at = self.index(entry).filter(|_| self.has_returns)?;
         let [Push(slot), rest @ ..] = &self.program.code[at..] else { return None };
         let end = self.addresses[self.program.code.len()];
-        self.fixed_address(*slot).filter(|address| address.is_none_or(|address| address >= end) && !self.is_last_call(*slot))?;
+        self.fixed_address(*slot)
+            .filter(|address| address.is_none_or(|address| address >= end) && !self.is_last_call(*slot))?;
         let is_stored = !rest.first_chunk::<3>().is_some_and(|next| is_return(next))
             && matches!(rest, [Push(to), Copy, ..] if self.program.heap.get(*to as usize).is_some_and(|to| to.name.contains("intnl_returnTarget")));
         Some(self.addresses[at + if is_stored { 3 } else { 1 }])
@@ -177,6 +194,7 @@ impl<'a> Lifter<'a> {
                     read.extend([at + 1, at + 2]);
                     break Exit::Return(None);
                 }
+                _ if stack.slots.is_empty() && self.follows_guard(at) => break Exit::Return(None),
                 Nop | Annotation(_) => {}
                 Push(slot) if (slot as usize) < self.program.heap.len() && stack.slots.len() < MAX_STACK => {
                     stack.slots.push(slot)
@@ -199,7 +217,8 @@ impl<'a> Lifter<'a> {
                     statements.push(Statement { target: None, value: Expr::Invoke(target, Vec::new()) });
                 }
                 Jump(target) => {
-                    let is_back = |slot: &Slot| self.fixed_address(*slot).is_some_and(|it| it.is_none_or(|it| it == next));
+                    let is_back =
+                        |slot: &Slot| self.fixed_address(*slot).is_some_and(|it| it.is_none_or(|it| it == next));
                     let Some(base) = stack.slots.iter().rposition(is_back) else {
                         break Exit::Jump(self.land(target, stack, 0, &mut statements, read).unwrap_or(target) as usize);
                     };
@@ -238,14 +257,28 @@ impl<'a> Lifter<'a> {
 
     /// Several paths may share copies, and each push its own operands for them. If the code at `address` so takes all
     /// of the stack above `floor`, this makes those copies and gives the address that follows.
-    fn land(&self, address: u32, stack: &mut Stack, floor: usize, statements: &mut Vec<Statement>, read: &mut Vec<usize>) -> Option<u32> {
+    fn land(
+        &self,
+        address: u32,
+        stack: &mut Stack,
+        floor: usize,
+        statements: &mut Vec<Statement>,
+        read: &mut Vec<usize>,
+    ) -> Option<u32> {
         let mut slots = stack.slots.get(floor..).filter(|slots| !slots.is_empty())?.to_vec();
         let (code, mut at, mut copies, mut seen) = (&self.program.code, self.index(address)?, Vec::new(), Vec::new());
         loop {
             let next = match *code.get(at).filter(|_| seen.len() < MAX_STACK).unwrap_or(&Nop) {
                 Jump(target) if self.index(target).is_some() => self.index(target)?,
                 _ if slots.is_empty() => break,
-                Push(slot) if (slot as usize) < self.program.heap.len() && !is_return(&code[at..code.len().min(at + 3)]) => {
+                // Arguments can wait while a guard runs, which is then shown as a method of its own.
+                Push(_) if floor > 0 && self.guard_end(at).is_some() => {
+                    copies.push(Statement { target: None, value: Expr::Invoke(self.addresses[at], Vec::new()) });
+                    self.guard_end(at)?
+                }
+                Push(slot)
+                    if (slot as usize) < self.program.heap.len() && !is_return(&code[at..code.len().min(at + 3)]) =>
+                {
                     slots.push(slot);
                     at + 1
                 }

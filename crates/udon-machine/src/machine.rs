@@ -236,7 +236,9 @@ impl<'a> Machine<'a> {
                     Value::Ints(..) => Value::Ints(ty, std::array::from_fn(|at| number(at) as i32)),
                     _ if matches!(ty, Type::URL | Type::MATRIX) => self.store.add_items(ty, fields)?,
                     _ if ty == Type::LIST && fields.is_empty() => self.store.add_items(ty, fields)?,
-                    _ if ty == Type::DICTIONARY && fields.is_empty() => Value::Ref(ty, crate::externs::dictionary::new(self, Vec::new())?),
+                    _ if ty == Type::DICTIONARY && fields.is_empty() => {
+                        Value::Ref(ty, crate::externs::dictionary::new(self, Vec::new())?)
+                    }
                     _ => return Err(unknown()),
                 }
             }

@@ -49,7 +49,8 @@ impl<'a> Machine<'a> {
                 let Value::U32(address) = self.slots[base + *slot as usize] else { return None };
                 // An event's last call returns to the end, so only its push tells where it is.
                 if address == END && self.programs[program].heap[*slot as usize].name.starts_with(LAST_CALL) {
-                    let mut rest = self.programs[program].instructions().skip_while(|it| it.1 != Instruction::Push(*slot));
+                    let mut rest =
+                        self.programs[program].instructions().skip_while(|it| it.1 != Instruction::Push(*slot));
                     return rest.find(|it| matches!(it.1, Instruction::Jump(_))).map(|it| it.0);
                 }
                 let jump = (code.index(address) as usize).checked_sub(1).filter(|at| at + 1 < code.ops.len())?;

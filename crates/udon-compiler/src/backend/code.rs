@@ -148,6 +148,12 @@ impl Code {
     }
 
     pub fn call(&mut self, heap: &mut Heap, function: Target) {
+        self.call_with(heap, function, Vec::new());
+    }
+
+    /// The operands lie above the return address.
+    pub fn call_with(&mut self, heap: &mut Heap, function: Target, operands: Vec<Slot>) {
+        self.open_block().operands = operands;
         let (back, then) = (heap.add(&["__gintnl_"], "SystemUInt32", Value::Null), self.target());
         self.close(Exit::Call { function, back, then });
         self.place(then);

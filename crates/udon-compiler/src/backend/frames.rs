@@ -90,7 +90,10 @@ impl Frames {
                 code.place(left);
             }
             Keeping::Named { routines, is_outermost, .. } => {
-                code.jump_unless(*is_outermost, if is_called { routines.restore_and_return } else { routines.restore_and_end });
+                code.jump_unless(
+                    *is_outermost,
+                    if is_called { routines.restore_and_return } else { routines.restore_and_end },
+                );
                 code.copy(heap.constant(Value::Boolean(false)), self.is_busy);
             }
         }

@@ -1,23 +1,38 @@
 //! The code of functions: entering, passing values, the body, and returning.
 
+use foldhash::HashSet;
 use scenewright_udon_asm::Value;
 
 use super::calls::{Cycles, expects_reentry};
 use super::code::{Code, Step, Target};
 use super::frames::Frames;
-use super::heap::{Heap, Slot};
+use super::heap::{ADDRESS, Heap, Slot};
 use super::liveness::{is_copied_back, live_across};
 use super::named_frames::NamedFrames;
-use crate::ir::{Action, Block, Exit, FunctionId, FunctionKind, Module, Passing, Reentry, VariableId};
+use crate::ir::{
+    Action, Block, Exit, Function, FunctionId, FunctionKind, Module, Parameter, Passing, Reentry, VariableId,
+};
 
 /// The first event that the runtime sends.
 const FIRST_EVENT: &str = "_onEnable";
+
+/// How an argument reaches its function.
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    Slot,
+    /// It waits there until the guard has saved the parameter.
+    Stack,
+    /// The function never reads it.
+    None,
+}
 
 /// How a function is called.
 struct Linkage {
     start: Target,
     /// Where callers put the arguments, and find those that are copied back. The body may work in other slots.
     parameters: Vec<Slot>,
+    /// By parameter.
+    routes: Vec<Route>,
     result: Option<Slot>,
     frames: Option<Frames>,
 }
@@ -91,9 +106,27 @@ fn linkage(
         if needs_own { heap.relocate(variable) } else { heap.slot(variable) }
     };
     let parameters = function.parameters.iter().map(|parameter| passing_slot(parameter.variable)).collect();
+    let routes = routes(module, function, saved);
     let result = function.result.map(passing_slot);
     let saved: Vec<Slot> = saved.iter().map(|variable| heap.slot(*variable)).collect();
-    Linkage { start, parameters, result, frames: (!saved.is_empty()).then(|| Frames::new(heap, saved, named)) }
+    Linkage { start, parameters, routes, result, frames: (!saved.is_empty()).then(|| Frames::new(heap, saved, named)) }
+}
+
+fn routes(module: &Module, function: &Function, saved: &[VariableId]) -> Vec<Route> {
+    if !module.is_optimised || function.entry.is_some() || function.parameters.is_empty() {
+        return vec![Route::Slot; function.parameters.len()];
+    }
+    let exits = function.blocks.iter().filter_map(|block| block.exit.reads());
+    let read: HashSet<VariableId> =
+        function.operations().flat_map(|it| it.action.reads()).copied().chain(exits).collect();
+    // Its own variables could be the arguments, and the guard may clear those.
+    let can_wait = |variable: VariableId| !function.is_recursive && module[variable].ty != ADDRESS;
+    let route = |&Parameter { variable, passing }: &Parameter| match passing {
+        Passing::Value if !read.contains(&variable) => Route::None,
+        Passing::Value if saved.binary_search(&variable).is_ok() && can_wait(variable) => Route::Stack,
+        _ => Route::Slot,
+    };
+    function.parameters.iter().map(route).collect()
 }
 
 impl Emitter<'_, '_> {
@@ -200,10 +233,12 @@ impl Emitter<'_, '_> {
         if let Some(frames) = &linkage.frames {
             frames.enter(&mut self.heap, &mut self.code);
         }
-        for (parameter, slot) in function.parameters.iter().zip(&linkage.parameters) {
-            if parameter.passing != Passing::Out {
-                self.code.copy(*slot, self.heap.slot(parameter.variable));
-            }
+        let passed = || function.parameters.iter().zip(&linkage.parameters).zip(&linkage.routes);
+        for ((parameter, _), _) in passed().filter(|it| *it.1 == Route::Stack) {
+            self.code.add(Step::Take(self.heap.slot(parameter.variable)));
+        }
+        for ((parameter, slot), _) in passed().filter(|it| *it.1 == Route::Slot && it.0.0.passing != Passing::Out) {
+            self.code.copy(*slot, self.heap.slot(parameter.variable));
         }
     }
 
@@ -240,11 +275,19 @@ impl Emitter<'_, '_> {
             Action::Call { function, arguments, result } => {
                 let (callee, linkage) = (&self.module[*function], &self.linkages[function.0 as usize]);
                 let passed = || callee.parameters.iter().zip(arguments.iter().zip(&linkage.parameters));
-                for (_, (argument, slot)) in passed().filter(|(it, _)| it.passing != Passing::Out) {
-                    let argument = self.slot(*argument);
-                    self.code.copy(argument, *slot);
+                let mut waiting = Vec::new();
+                for ((parameter, (argument, slot)), route) in passed().zip(&linkage.routes) {
+                    if parameter.passing == Passing::Out || *route == Route::None {
+                        continue;
+                    }
+                    let mut argument = self.slot(*argument);
+                    if *route == Route::Slot || self.heap.is_address(argument) {
+                        self.code.copy(std::mem::replace(&mut argument, *slot), *slot);
+                    }
+                    waiting.extend((*route == Route::Stack).then_some(argument));
                 }
-                self.code.call(&mut self.heap, linkage.start);
+                waiting.reverse();
+                self.code.call_with(&mut self.heap, linkage.start, waiting);
                 for (_, (argument, slot)) in passed().filter(|(it, _)| is_copied_back(it.passing)) {
                     self.code.copy(*slot, self.heap.slot(*argument));
                 }

@@ -10,6 +10,8 @@ use crate::ir::{ExternId, Module, VariableId, VariableKind};
 /// An index into the heap.
 pub(super) type Slot = u32;
 
+pub(super) const ADDRESS: &str = "SystemUInt32";
+
 pub(super) struct Heap<'m> {
     module: &'m Module,
     pub symbols: Vec<Symbol>,
@@ -63,6 +65,11 @@ impl<'m> Heap<'m> {
             self.symbols.len() as Slot - 1
         });
         *self.variables[id.0 as usize].insert(slot)
+    }
+
+    /// Whether it could pass for a return address on the stack.
+    pub fn is_address(&self, slot: Slot) -> bool {
+        self.symbols[slot as usize].ty == ADDRESS
     }
 
     pub fn slot_if_any(&self, id: VariableId) -> Option<Slot> {

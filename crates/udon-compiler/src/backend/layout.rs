@@ -25,7 +25,13 @@ pub(super) fn repeats(code: &Code) -> Vec<bool> {
 pub(super) fn skip_jumps(code: &mut Code) {
     let hop = |target: Target| match &code.blocks[target.0] {
         block if !block.steps.is_empty() || !block.operands.is_empty() => target,
-        block => if let Exit::Jump(next) = block.exit { next } else { target },
+        block => {
+            if let Exit::Jump(next) = block.exit {
+                next
+            } else {
+                target
+            }
+        }
     };
     let end = |mut target: Target| {
         for _ in 0..MAX_HOPS {

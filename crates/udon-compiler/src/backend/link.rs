@@ -125,7 +125,8 @@ impl Linked {
             }
         }
         if !shared.is_empty() {
-            let (file, method) = (files.get(&None).copied().unwrap_or(map.files.len() as u32), map.methods.len() as u32);
+            let (file, method) =
+                (files.get(&None).copied().unwrap_or(map.files.len() as u32), map.methods.len() as u32);
             map.files.extend((!files.contains_key(&None)).then(|| LIBRARY_FILE.to_owned()));
             map.methods.push(format!("{}.<shared>", module.name.rsplit('.').next().unwrap_or_default()));
             shared.into_iter().for_each(|at| (map.positions[at].file, map.positions[at].method) = (file, method));

@@ -14,7 +14,7 @@ use super::heap::{Heap, Slot};
 const LENGTH: &str = "SystemArray.__get_Length__SystemInt32";
 const NAME: &str = "SystemStringArray.__Get__SystemInt32__SystemString";
 const MINUS: &str = "SystemInt32.__op_Subtraction__SystemInt32_SystemInt32__SystemInt32";
-const EQUALS: &str = "SystemInt32.__op_Equality__SystemInt32_SystemInt32__SystemBoolean";
+const IS_NOT_ZERO: &str = "SystemConvert.__ToBoolean__SystemInt32__SystemBoolean";
 const READ: &str = "VRCUdonCommonInterfacesIUdonEventReceiver.__GetProgramVariable__SystemString__SystemObject";
 const WRITE: &str =
     "VRCUdonCommonInterfacesIUdonEventReceiver.__SetProgramVariable__SystemString_SystemObject__SystemVoid";
@@ -35,7 +35,7 @@ pub(super) struct NamedFrames {
 impl NamedFrames {
     /// If they make functions with so many variables each smaller.
     pub fn if_smaller(saved: Vec<usize>, heap: &mut Heap, code: &mut Code) -> Option<Self> {
-        const ROUTINES: usize = 52;
+        const ROUTINES: usize = 56;
         const SPARED_A_FUNCTION: usize = 21;
         let spared: usize = saved.iter().map(|count| SPARED_A_FUNCTION + 8 * count).sum();
         let longest = saved.into_iter().max().filter(|_| spared > ROUTINES)?;
@@ -58,9 +58,9 @@ impl NamedFrames {
 
     pub fn emit(&self, heap: &mut Heap, code: &mut Code) {
         let types = ["SystemInt32", "SystemString", "SystemObject", "SystemObject", "SystemBoolean"];
-        let [index, name, held, kept, is_done] = types.map(|ty| heap.add(&["__gintnl_frame_"], ty, Value::Null));
+        let [index, name, held, kept, has_more] = types.map(|ty| heap.add(&["__gintnl_frame_"], ty, Value::Null));
         let (frame, this) = (heap.new_frame(), heap.add(&["__this_"], "VRCUdonUdonBehaviour", Value::This));
-        let (restore, exchange, again) = (self.restore_and_return, code.target(), code.target());
+        let (restore, [exchange, again, done]) = (self.restore_and_return, [(); 3].map(|()| code.target()));
         code.unmark();
         code.place(self.restore_and_end);
         code.call(heap, restore);
@@ -80,14 +80,16 @@ impl NamedFrames {
         code.place(exchange);
         code.call_extern(heap.signature(LENGTH), &[self.names, index]);
         code.place(again);
+        code.call_extern(heap.signature(IS_NOT_ZERO), &[index, has_more]);
+        code.jump_unless(has_more, done);
         code.call_extern(heap.signature(MINUS), &[index, heap.index(1), index]);
         code.call_extern(heap.signature(NAME), &[self.names, index, name]);
         code.call_extern(heap.signature(READ), &[this, name, held]);
         code.call_extern(heap.signature(GET), &[frame, index, kept]);
         code.call_extern(heap.signature(SET), &[frame, index, held]);
         code.call_extern(heap.signature(WRITE), &[this, name, kept]);
-        code.call_extern(heap.signature(EQUALS), &[index, heap.index(0), is_done]);
-        code.jump_unless(is_done, again);
+        code.jump(again);
+        code.place(done);
         code.go_back(heap);
     }
 }

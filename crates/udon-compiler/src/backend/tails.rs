@@ -4,6 +4,8 @@
 //! copying different things to one slot need only push their sources, and the copies still happen in their order. A
 //! copy cannot halt, so no halt loses its place in the sources. Sharing runs at most one more jump each time.
 
+use scenewright_udon_asm::Value;
+
 use super::code::{Block, Code, Exit, Step, Target};
 use super::heap::{Heap, Slot};
 
@@ -27,7 +29,8 @@ struct Meeting {
 }
 
 pub(super) fn share_returns(code: &mut Code) {
-    let returns = Vec::from_iter(code.order.iter().filter(|it| matches!(code.blocks[it.0].exit, Exit::Return(_))).copied());
+    let returns =
+        Vec::from_iter(code.order.iter().filter(|it| matches!(code.blocks[it.0].exit, Exit::Return(_))).copied());
     if let [first, _, ..] = returns[..] {
         let shared = code.append(Block { exit: code.blocks[first.0].exit, ..Block::default() });
         returns.into_iter().for_each(|block| code.blocks[block.0].exit = Exit::Jump(shared));
@@ -43,7 +46,9 @@ pub(super) fn share_copies(code: &mut Code, heap: &Heap, repeats: &[bool]) {
         destinations[next.0] = Some(own.filter(|_| destinations[next.0].is_none_or(|others| others == own)));
     }
     let mut edges = Vec::from_iter(code.order.iter().filter_map(|&source| match code.blocks[source.0].exit {
-        Exit::Jump(target) if repeats.get(source.0) != Some(&true) || destinations[target.0].flatten().is_some() => Some((target, false, source)),
+        Exit::Jump(target) if repeats.get(source.0) != Some(&true) || destinations[target.0].flatten().is_some() => {
+            Some((target, false, source))
+        }
         Exit::Call { function, .. } => Some((function, true, source)),
         _ => None,
     }));
@@ -59,7 +64,11 @@ pub(super) fn share_copies(code: &mut Code, heap: &Heap, repeats: &[bool]) {
     while let Some(mut meeting) = pending.pop() {
         // A function keeps one start.
         let is_jump = !meeting.is_call;
-        let likenesses = [(Likeness::Whole, is_jump), (Likeness::Destination, true), (Likeness::Nothing, is_jump && !meeting.repeats)];
+        let likenesses = [
+            (Likeness::Whole, is_jump),
+            (Likeness::Destination, true),
+            (Likeness::Nothing, is_jump && !meeting.repeats),
+        ];
         for (likeness, _) in likenesses.into_iter().filter(|it| it.1) {
             share(code, heap, &mut meeting, likeness, &mut pending);
         }
@@ -73,13 +82,20 @@ pub(super) fn share_pushes(code: &mut Code, heap: &Heap, repeats: &[bool]) {
     for block in &code.order {
         code.blocks[block.0].exit.targets().for_each(|target| ways_in[target.0] += 1);
     }
-    for &block in code.order.iter().rev().filter(|block| repeats.get(block.0) == Some(&false)) {
+    for &block in code.order.iter().rev() {
         let Exit::Branch { then, otherwise, .. } = code.blocks[block.0].exit else { continue };
         // A table's pushes stay beside its jump, where the verifier looks for them.
-        let is_own = |way: Target| ways_in[way.0] == 1 && way != block && !matches!(code.blocks[way.0].exit, Exit::Table { .. });
+        let is_own =
+            |way: Target| ways_in[way.0] == 1 && way != block && !matches!(code.blocks[way.0].exit, Exit::Table { .. });
         let pairs = code.blocks[then.0].steps.iter().zip(&code.blocks[otherwise.0].steps);
-        let count = pairs.take(MAX_OPERANDS).take_while(|(a, b)| matches!((a.0, b.0), (Step::Push(a), Step::Push(b)) if a == b && !is_address(heap, a))).count();
-        if count > 0 && is_own(then) && is_own(otherwise) {
+        let count = pairs
+            .take(MAX_OPERANDS)
+            .take_while(|(a, b)| matches!((a.0, b.0), (Step::Push(a), Step::Push(b)) if a == b && !heap.is_address(a)))
+            .count();
+        // The test machine runs an extern faster when its pushes are beside it, which tells in a loop's arithmetic.
+        let is_arithmetic = |step: &(Step, _)| matches!(step.0, Step::Extern(slot) if matches!(&heap.symbols[slot as usize].value, Value::String(name) if name.starts_with("System")));
+        let is_hot = || repeats.get(block.0) != Some(&false) && code.blocks[then.0].steps.iter().any(is_arithmetic);
+        if count > 0 && !is_hot() && is_own(then) && is_own(otherwise) {
             code.blocks[then.0].steps.drain(..count);
             let mark = code.blocks[block.0].mark;
             let pushes = Vec::from_iter(code.blocks[otherwise.0].steps.drain(..count).map(|step| (step.0, mark)));
@@ -88,14 +104,11 @@ pub(super) fn share_pushes(code: &mut Code, heap: &Heap, repeats: &[bool]) {
     }
 }
 
-/// Whether it could pass for a return address on the stack.
-fn is_address(heap: &Heap, slot: Slot) -> bool {
-    heap.symbols[slot as usize].ty == "SystemUInt32"
-}
-
 fn last_copy(block: &Block, heap: &Heap) -> Option<(Slot, Slot)> {
     match block.steps.last()?.0 {
-        Step::Copy { from, to } if block.operands.len() < MAX_OPERANDS && !is_address(heap, from) && !is_address(heap, to) => {
+        Step::Copy { from, to }
+            if block.operands.len() < MAX_OPERANDS && !heap.is_address(from) && !heap.is_address(to) =>
+        {
             Some((from, to))
         }
         _ => None,
@@ -126,7 +139,8 @@ fn share(code: &mut Code, heap: &Heap, meeting: &mut Meeting, likeness: Likeness
         };
         let next = &code.blocks[target.0];
         let mark = next.steps.first().map_or(next.mark, |step| step.1);
-        let shared = code.append(Block { steps: vec![(step, mark)], exit: Exit::Jump(target), mark, ..Block::default() });
+        let shared =
+            code.append(Block { steps: vec![(step, mark)], exit: Exit::Jump(target), mark, ..Block::default() });
         for &((from, to), source) in group {
             let block = &mut code.blocks[source.0];
             block.steps.pop();

@@ -165,7 +165,8 @@ impl<'w, 'a> Lowerer<'w, 'a> {
         let Symbol::Api(member) = call.target else { return None };
         let is_new = member.kind == MemberKind::Constructor && call.arguments.is_empty();
         let ty = is_new.then(|| self.stored(self.concrete(node.ty)))?;
-        matches!(ty, "VRCSDK3DataDataList" | "VRCSDK3DataDataDictionary").then(|| Value::Struct { ty: ty.to_owned(), fields: Vec::new() })
+        matches!(ty, "VRCSDK3DataDataList" | "VRCSDK3DataDataDictionary")
+            .then(|| Value::Struct { ty: ty.to_owned(), fields: Vec::new() })
     }
 
     /// On vectors and colours, whose operators work on each number by itself.

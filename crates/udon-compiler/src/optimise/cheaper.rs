@@ -99,17 +99,61 @@ pub(super) fn invert_tests(cx: &mut Context, body: &mut Body, is_absorbed: &[boo
         }
         let next = std::mem::replace(&mut next, index);
         let Exit::Branch { condition, then, otherwise, .. } = body.blocks[index].exit else { continue };
-        // `a != null` is the shorter, and a block that nothing else leads to can be put next.
-        let is_null_test = body.blocks[index].ops.last().is_some_and(|op| {
-            op.callee().is_some_and(|id| cx.callee(id).signature.starts_with("UnityEngineObject.__op_Equality__")) && cx.is_null(op.inputs[1])
+        // `a != null` and `a != 0` are the shorter, and a block that nothing else leads to can be put next.
+        let has_shorter = body.blocks[index].ops.last().is_some_and(|op| {
+            let is_of_objects =
+                op.callee().is_some_and(|id| cx.callee(id).signature.starts_with("UnityEngineObject.__op_Equality__"));
+            let is_zero = || op.inputs[1].is_constant() && cx.whole(op.inputs[1], Ty::INT) == Some(0);
+            is_of_objects && cx.is_null(op.inputs[1]) || cx.int_operator_of(op) == Some(Operator::Equal) && is_zero()
         });
-        let is_free = is_null_test && ways_in.get_or_insert_with(|| graph::predecessors(body))[otherwise].len() == 1;
+        let is_free = (has_shorter || then != next && then > index)
+            && ways_in.get_or_insert_with(|| graph::predecessors(body))[otherwise].len() == 1;
         let is_wanted = then != otherwise && (otherwise == next || is_free);
         if is_wanted
             && condition.is_local()
             && reads.get_or_insert_with(|| body.mentions().reads)[condition.0 as usize] == 1
         {
             invert(cx, body, index);
+        }
+    }
+}
+
+/// `a.Length - 1 >= b` as `a.Length > b`, and likewise for the other comparisons. A length less one cannot wrap.
+pub(super) fn compare_lengths(cx: &mut Context, body: &mut Body) {
+    let mut reads = None;
+    for index in 0..body.blocks.len() {
+        for at in (2..body.blocks[index].ops.len()).rev() {
+            let Some([length, less, test]) = body.blocks[index].ops.get(at - 2..=at) else { continue };
+            let Some(last) = less.result.filter(|it| it.is_local() && cx.operator_of(length) == Operator::Length)
+            else {
+                continue;
+            };
+            let (operator, step) = (
+                cx.int_operator_of(less),
+                less.inputs.get(1).filter(|it| it.is_constant()).and_then(|it| cx.whole(*it, Ty::INT)),
+            );
+            let is_one_less =
+                matches!((operator, step), (Some(Operator::Subtract), Some(1)) | (Some(Operator::Add), Some(-1)));
+            if !is_one_less
+                || length.result != Some(less.inputs[0])
+                || reads.get_or_insert_with(|| body.mentions().reads)[last.index()] != 1
+            {
+                continue;
+            }
+            let (operator, other) = match (cx.int_operator_of(test), &test.inputs[..]) {
+                (Some(Operator::AtLeast), &[a, b]) | (Some(Operator::AtMost), &[b, a]) if a == last => {
+                    (Operator::Greater, b)
+                }
+                (Some(Operator::Less), &[a, b]) | (Some(Operator::Greater), &[b, a]) if a == last => {
+                    (Operator::AtMost, b)
+                }
+                _ => continue,
+            };
+            if let Some(op) =
+                test.result.and_then(|result| cx.on_ints(operator, [less.inputs[0], other], result, test.origin))
+            {
+                body.blocks[index].ops.splice(at - 1..=at, [op]);
+            }
         }
     }
 }
@@ -121,12 +165,15 @@ pub(super) fn shorten_tests(cx: &mut Context, body: &mut Body) {
         for op in &mut block.ops {
             let is_length = |it| length == Some(it);
             let shorter = match (op.callee().map(|id| cx.callee(id)), &op.inputs[..]) {
-                (Some(callee), &[_, b]) if cx.is_null(b) && callee.signature.starts_with("UnityEngineObject.__op_Inequality__") => {
+                (Some(callee), &[_, b])
+                    if cx.is_null(b) && callee.signature.starts_with("UnityEngineObject.__op_Inequality__") =>
+                {
                     Some("UnityEngineObject.__op_Implicit__UnityEngineObject__SystemBoolean")
                 }
                 (Some(_), &[a, b]) if b.is_constant() && cx.whole(b, Ty::INT) == Some(0) => {
                     let operator = cx.int_operator_of(op);
-                    let is_same = operator == Some(Operator::Unequal) || operator == Some(Operator::Greater) && is_length(a);
+                    let is_same =
+                        operator == Some(Operator::Unequal) || operator == Some(Operator::Greater) && is_length(a);
                     is_same.then_some("SystemConvert.__ToBoolean__SystemInt32__SystemBoolean")
                 }
                 _ => None,

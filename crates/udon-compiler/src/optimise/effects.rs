@@ -350,9 +350,10 @@ pub(super) fn traits(signature: &str, inputs: &[Ty], result: Option<Ty>, types: 
         (_, "GetProgramVariable") => with(Effect::Reads(Region::VARIABLES), true, Operator::GetVariable),
         (_, "SendCustomEventDelayedSeconds" | "SendCustomEventDelayedFrames") => partial(Effect::Changes(0)),
         // Their other members change the scene's region.
-        ("VRCSDK3DataDataList" | "VRCSDK3DataDataDictionary", "get_Count" | "get_Item" | "Contains" | "ContainsKey") => {
-            partial(Effect::Reads(Region::SCENE))
-        }
+        (
+            "VRCSDK3DataDataList" | "VRCSDK3DataDataDictionary",
+            "get_Count" | "get_Item" | "Contains" | "ContainsKey",
+        ) => partial(Effect::Reads(Region::SCENE)),
         ("VRCSDK3DataDataToken", "op_Implicit") if takes_text => total(Effect::Pure),
         _ if GEOMETRY.contains(&module) || module.starts_with("System") => partial(Effect::Changes(arrays)),
         _ if name.starts_with("get_") => partial(Effect::Changes(0)),

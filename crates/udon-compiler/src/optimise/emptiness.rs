@@ -48,7 +48,10 @@ fn way_in(cx: &Context, body: &Body, at: usize) -> Option<usize> {
 
     let is_local_copy = |op: &Op| matches!(op.kind, Kind::Copy) && op.result.is_some_and(Var::is_local);
     let is_set = |variable: Var| setup.iter().any(|op| op.writes(variable));
-    let starts_at_zero = setup.iter().rfind(|op| op.writes(limit.inputs[0])).is_some_and(|op| op.inputs.first().is_some_and(|it| is_zero(*it)));
+    let starts_at_zero = setup
+        .iter()
+        .rfind(|op| op.writes(limit.inputs[0]))
+        .is_some_and(|op| op.inputs.first().is_some_and(|it| is_zero(*it)));
     let is_same_count = limit.inputs[1] == count;
     let only_returns = |block: usize| body.blocks[block].ops.is_empty() && body.blocks[block].exit == Exit::Return;
     let is_alike = is_zero(test.inputs[1]) && starts_at_zero && is_same_count && !is_set(count) && count != condition;

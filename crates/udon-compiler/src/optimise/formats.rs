@@ -79,7 +79,8 @@ fn pieces(cx: &Context, op: &Op) -> Option<Vec<Piece>> {
 }
 
 fn holes(pieces: &[Piece]) -> Vec<(usize, Var)> {
-    let hole = |(at, piece): (usize, &Piece)| if let Piece::Hole(argument) = piece { Some((at, *argument)) } else { None };
+    let hole =
+        |(at, piece): (usize, &Piece)| if let Piece::Hole(argument) = piece { Some((at, *argument)) } else { None };
     pieces.iter().enumerate().filter_map(hole).collect()
 }
 
@@ -103,7 +104,10 @@ fn written(cx: &mut Context, pieces: &[Piece], op: &Op) -> Option<Op> {
     if inputs.is_empty() {
         return Some(Op::copy(op.result?, text, op.origin));
     }
-    let id = cx.extern_named(&format!("SystemString.__Format__SystemString{}__SystemString", "_SystemObject".repeat(inputs.len())))?;
+    let id = cx.extern_named(&format!(
+        "SystemString.__Format__SystemString{}__SystemString",
+        "_SystemObject".repeat(inputs.len())
+    ))?;
     inputs.insert(0, text);
     Some(Op::call(id, &inputs, op.result, op.origin))
 }

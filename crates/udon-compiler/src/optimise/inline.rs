@@ -148,7 +148,8 @@ impl Plan {
     /// Whether inlining all of its calls leaves fewer instructions.
     fn shrinks(&self, cx: &Context, function: usize, body: &Body) -> bool {
         let is_text_parameter = |local: &Var| {
-            matches!(body.parameters[..], [(only, _)] if only == *local) && [Ty::STRING, Ty::OBJECT].contains(&cx.ty(body, *local))
+            matches!(body.parameters[..], [(only, _)] if only == *local)
+                && [Ty::STRING, Ty::OBJECT].contains(&cx.ty(body, *local))
         };
         let of_op = |op: &Op| match op.kind {
             Kind::Copy if op.result == body.result => 0,

@@ -4,6 +4,7 @@
 //! is stored when the source stores it, since other behaviours read and write fields by name. Each pass has limits
 //! that keep its time linear, and past them it leaves the code as it is.
 
+mod arguments;
 mod body;
 mod cheaper;
 mod coalesce;
@@ -69,7 +70,9 @@ pub(crate) fn optimise(module: &Module, api: &Api) -> Module {
             finished[function] = Some((body, tables));
         }
     }
-    export::export(cx, finished)
+    let mut optimised = export::export(cx, finished);
+    arguments::use_constants(&mut optimised);
+    optimised
 }
 
 fn improve(cx: &mut Context, body: &mut Body, room: &mut usize) {
@@ -105,6 +108,7 @@ fn improve(cx: &mut Context, body: &mut Body, room: &mut usize) {
 /// What would only hinder the other passes, were the body inlined afterwards.
 fn finish(cx: &mut Context, body: &mut Body) {
     emptiness::drop_tests(cx, body);
+    cheaper::compare_lengths(cx, body);
     concat::join_concatenations(cx, body);
     cheaper::expand_characters(cx, body);
     slots::reuse(cx, body);

@@ -123,9 +123,12 @@ impl<'m> Types<'m> {
         }
         let (api, names) = (self.api, [self.name(a), self.name(b)]);
         let are_references = !self.is_value(a) && !self.is_value(b);
-        let is_open = |ty: &TypeRef| are_references && ty.id().is_some_and(|id| api.info(id).kind == TypeKind::Interface);
+        let is_open =
+            |ty: &TypeRef| are_references && ty.id().is_some_and(|id| api.info(id).kind == TypeKind::Interface);
         *self.related.entry((a, b)).or_insert_with(|| match names.map(|name| api.udon_type(name)) {
-            [Some(a), Some(b)] => api.is_assignable(&a.ty, &b.ty) || api.is_assignable(&b.ty, &a.ty) || is_open(&a.ty) || is_open(&b.ty),
+            [Some(a), Some(b)] => {
+                api.is_assignable(&a.ty, &b.ty) || api.is_assignable(&b.ty, &a.ty) || is_open(&a.ty) || is_open(&b.ty)
+            }
             _ => false,
         })
     }

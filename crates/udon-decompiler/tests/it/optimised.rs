@@ -41,3 +41,13 @@ fn the_workloads_give_what_their_tests_expect() {
     let output = dotnet.command("All", folder.path()).unwrap().args(NAMES).output().unwrap();
     assert_eq!(Vec::from_iter(String::from_utf8(output.stdout).unwrap().lines()), expected);
 }
+
+#[test]
+fn arguments_that_wait_for_a_guard_are_followed() {
+    let text = r#"class Relay : UdonSharp.UdonSharpBehaviour { public Relay other; public int sum;
+        public void Go() { Work(sum); Work(2); } public void Back() { Work(3); }
+        void Work(int n) { for (int i = 0; i < n; i++) other.SendCustomEvent("Back"); UnityEngine.Debug.Log(n); sum += n * n; } }"#;
+    let compilation = compile(&[Source::new("Relay.cs", text)], Api::core(), &Options::default());
+    let report = decompile_program("", &compilation.behaviours[0].output.as_ref().unwrap().program, Api::core());
+    assert!(report.warnings.is_empty(), "{:?}\n{}", report.warnings, report.source);
+}

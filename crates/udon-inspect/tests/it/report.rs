@@ -56,7 +56,7 @@ fn a_lamp_gives_its_facts_in_order() {
         "diagnostics": [],
         "facts": {
             "heap": { "slots": slots, "limit": 1048576, "remaining": 1048576 - slots },
-            "cost": { "instructionCount": 9, "staticExternCount": 3, "nsPerExtern": 77, "nsPerNonExtern": 5.4, "isStraightLine": true },
+            "cost": { "instructionCount": 8, "staticExternCount": 3, "nsPerExtern": 77, "nsPerNonExtern": 5.4, "isStraightLine": true },
             "entries": ["Interact"],
             "recursiveMethods": [],
             "loopCount": 0,

@@ -105,5 +105,5 @@ fn the_lamp_is_small() {
         public override void Interact() { on = !on; target.enabled = on; RequestSerialization(); }",
     ));
     let externs = optimised[0].code.iter().filter(|it| it.mnemonic() == "EXTERN").count();
-    assert_eq!((optimised[0].code.len(), externs, optimised[0].heap.len()), (9, 3, 8));
+    assert_eq!((optimised[0].code.len(), externs, optimised[0].heap.len()), (8, 3, 8));
 }
