@@ -354,6 +354,10 @@ pub(super) fn traits(signature: &str, inputs: &[Ty], result: Option<Ty>, types: 
             "VRCSDK3DataDataList" | "VRCSDK3DataDataDictionary",
             "get_Count" | "get_Item" | "Contains" | "ContainsKey",
         ) => partial(Effect::Reads(Region::SCENE)),
+        (
+            "VRCSDK3DataDataToken",
+            "get_TokenType" | "get_String" | "get_Boolean" | "get_Int" | "get_Float" | "get_Double",
+        ) => partial(Effect::Pure),
         ("VRCSDK3DataDataToken", "op_Implicit") if takes_text => total(Effect::Pure),
         _ if GEOMETRY.contains(&module) || module.starts_with("System") => partial(Effect::Changes(arrays)),
         _ if name.starts_with("get_") => partial(Effect::Changes(0)),

@@ -120,9 +120,10 @@ impl Shaper<'_, '_> {
         subject.ops(self.body).any(|op| self.cx.changes(op) & Region::FIELDS.bit() != 0)
     }
 
-    /// Whether it only works out values and moves them between arrays.
+    /// Whether it only works out values and moves them between arrays. Data containers are the SDK's work.
     fn only_computes(&self, subject: &Subject) -> bool {
         subject.ops(self.body).all(|op| match op.callee().map(|id| self.cx.callee(id)) {
+            Some(callee) if callee.signature.starts_with("VRCSDK3Data") => false,
             Some(callee) => {
                 matches!(callee.effect, Effect::Pure | Effect::Reads(_)) || callee.operator == Operator::Set
             }
