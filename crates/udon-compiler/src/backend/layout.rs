@@ -1,6 +1,6 @@
 //! Orders blocks so that few need a jump.
 
-use super::code::{Code, Exit, Target};
+use super::code::{Code, Exit, Step, Target};
 
 /// Empty blocks can form a loop.
 const MAX_HOPS: usize = 16;
@@ -85,7 +85,15 @@ pub(super) fn arrange(code: &mut Code) {
             exit => matches!(exit, Exit::Branch { then: Target::END, .. }),
         })
     };
-    let last = firsts.iter().rposition(can_run_off).map(|at| firsts.remove(at));
+    // At the end of a shared copy, that makes up for the jump to it.
+    let sharing = |first: &Target| {
+        run(first)
+            .last()
+            .map(|last| &code.blocks[last.0])
+            .map(|last| (last.mark.is_none(), matches!(last.steps[..], [(Step::Move, _)])))
+    };
+    let last = (0..firsts.len()).filter(|at| can_run_off(&firsts[*at])).max_by_key(|at| sharing(&firsts[*at]));
+    let last = last.map(|at| firsts.remove(at));
     code.order = firsts.iter().chain(&last).flat_map(run).collect();
     code.runs_off = last.is_some();
 }

@@ -146,7 +146,7 @@ fn the_last_event_runs_off_the_end() {
 fn an_argument_waits_for_the_guard_and_an_unused_one_is_not_passed() {
     for unused in ["", ", int unused = 0"] {
         let members = format!(
-            "int depth, sum; public void Go() {{ Work(++depth, \"ab\"); Work(10 * depth--, \"c\"); result = sum; }}
+            "int depth, sum; public void Go() {{ Work(++depth, \"ab\"); Work(10 * depth, \"c\"); depth--; result = sum; }}
             void Work(int n, string text{unused}) {{ Debug.Log(n); Debug.Log(text); Debug.Log(sum);
                 if (depth < 3) self.SendCustomEvent(\"Go\"); sum = sum * 3 + n + text.Length; }}"
         );
