@@ -26,10 +26,9 @@ fn entry_points_have_udonsharps_names() {
         public int Size { get; private set; } void Whisper() {} public void Tell(Subject other) => other.Whisper();
         [UdonTest] public void Check() => Assert.IsTrue(true);",
     ));
-    assert_eq!(
-        entries(&program),
-        ["_start", "_onPlayerJoined", "__0_Add", "__1_Add", "get_Size", "Whisper", "__0_Tell"]
-    );
+    let mut names = entries(&program);
+    names.sort_unstable();
+    assert_eq!(names, ["Whisper", "__0_Add", "__0_Tell", "__1_Add", "_onPlayerJoined", "_start", "get_Size"]);
     for symbol in [
         "onPlayerJoinedPlayer",
         "__0_a__param",
