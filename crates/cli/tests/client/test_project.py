@@ -39,7 +39,7 @@ async def test_the_instructions_name_operations_that_exist(empty: Project) -> No
     }.items():
         for op in ops:
             assert op in instructions
-            assert f"\n{op}: " in (tools[tool].description or "")
+            assert op in tools[tool].input_schema["properties"]["op"]["enum"]
 
 
 async def test_an_agent_gets_from_the_overview_to_an_objects_values(game: Project, era: str) -> None:
