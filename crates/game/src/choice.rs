@@ -102,7 +102,7 @@ fn missing(roster: &Roster, games: &[&Peer], typed: Option<&str>) -> Error {
     let next_step = match (typed, games) {
         (Some(_), _) => "Name one that `unity_game games` lists. `unity_game choose` with no game drops a choice.",
         (None, []) => {
-            "Install the Unity package with `scenewright setup`, then press Play or start a development build. A \
+            "Install the Unity package with `scenewright setup --unity-package`, then press Play or start a development build. A \
              player on another device needs `scenewright game allow`."
         }
         (None, _) => "Start this project's game, or name a build that has another product name as `game`.",

@@ -70,7 +70,7 @@ impl Reply {
         }
         let unreadable = |error| {
             Error::new(Code::Unreadable, format!("The Unity package sent a reply that cannot be read: {error}."))
-                .next_step("Install this release's package with `scenewright setup`, and build the game again.")
+                .next_step("Run `scenewright setup --unity-package` to update it, and build the game again.")
         };
         let line: Line<T> = serde_json::from_slice(&self.line).map_err(unreadable)?;
         let result = match (line.error, line.result) {
