@@ -122,7 +122,7 @@ namespace Scenewright
             string problem = null;
             if (answer.Get("refused") != null) problem = answer.Text("message") ?? answer.Text("refused");
             else if (hub.Proof != null && answer.Text("proof") != hub.Proof) problem = $"The program on port {hub.Port} is not the Scenewright that left its address here.";
-            else if (answer.Number("welcome") != ProtocolVersion) problem = $"The package speaks version {ProtocolVersion} of the protocol, and Scenewright version {answer.Number("welcome")}. Install the package again with `scenewright setup`.";
+            else if (answer.Number("welcome") != ProtocolVersion) problem = $"The package speaks version {ProtocolVersion} of the protocol, and Scenewright version {answer.Number("welcome")}. Install the package again with `scenewright setup --unity-package`.";
             if (problem != null && problem != refusal) Debug.LogWarning("Scenewright did not connect. " + problem);
             refusal = problem;
             if (problem == null) joined = line;
