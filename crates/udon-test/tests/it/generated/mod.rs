@@ -52,6 +52,11 @@ const PROGRAM: &str = r#"public class Program : Keeping<Inner>
     public override int Twist(int value) => base.Twist(value) + fuel;
 "#;
 
+/// `??=` on a local, an element, a property and a peer's field. The properties count their reads.
+const FILLS: &str = r#"int? maybe = f_bool ? f_int : (int?)null; Note(0, maybe ??= P_int);
+a_string[f_int & 3] = null; Note(0, a_string[P_int & 3] ??= P_string); Note(0, P_string ??= "filled");
+if ((f_int & 4) == 0) peer.f_string = null; Note(0, peer.f_string ??= P_string); Note(0, f_int);"#;
+
 /// `SCENEWRIGHT_SEEDS=100..600` tries others.
 pub fn seeds() -> Range<u64> {
     let Ok(range) = std::env::var("SCENEWRIGHT_SEEDS") else { return 0..30 };
@@ -118,6 +123,7 @@ pub fn program(seed: u64) -> String {
         ));
     }
     writer.note_objects();
+    FILLS.lines().for_each(|line| writer.line(line.into()));
     writer.line("Note(0, peer.log); } } }".into());
     writer.lines.join("\n")
 }
@@ -160,7 +166,8 @@ impl Writer {
             Vec::from_iter((0..self.random.usize(..4)).map(|_| (self.pick(&["", "", "ref "]), self.any_type())));
         let list = parameters.iter().enumerate().map(|(at, (modifier, ty))| format!("{modifier}{ty} p{at}"));
         let (list, spent) = (Vec::from_iter(list).join(", "), self.literal(result));
-        self.line(format!("[RecursiveMethod] public {result} M{index}({list}) {{ if (--fuel < 0) return {spent};"));
+        let attribute = if index == 0 { "[RecursiveMethod] " } else { "" };
+        self.line(format!("{attribute}public {result} M{index}({list}) {{ if (--fuel < 0) return {spent};"));
         parameters.iter().enumerate().for_each(|(at, (_, ty))| self.declare(&format!("p{at}"), ty, true));
         self.methods.push(Method { result, parameters });
         self.result = Some(result);
